@@ -1,0 +1,1 @@
+"""A workbench for New Life and Conway's Life."""

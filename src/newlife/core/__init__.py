@@ -1,0 +1,1 @@
+"""What every layer shares: protocols, errors, patterns and the JIT decorator."""

@@ -1,0 +1,31 @@
+"""The errors that users are meant to read."""
+
+import importlib
+from types import ModuleType
+
+
+class NewLifeError(Exception):
+    """A failure whose message names the cause and the mend."""
+
+
+class InputError(NewLifeError, ValueError):
+    """A setting, file or argument is wrong."""
+
+
+class LimitError(NewLifeError):
+    """A run outgrew a stated limit. The universe is left valid, at a whole step."""
+
+
+class MissingExtraError(NewLifeError, ImportError):
+    """An optional dependency is not installed."""
+
+
+def import_extra(module: str, extra: str, purpose: str) -> ModuleType:
+    """Import an optional dependency, or say how to install it."""
+    try:
+        return importlib.import_module(module)
+    except ImportError as error:
+        raise MissingExtraError(
+            f'{purpose} needs the extra "{extra}". '
+            f'In your clone of newlife, run: pip install ".[{extra}]"'
+        ) from error

@@ -1,0 +1,1 @@
+"""Bytes to patterns, tables and saved universes, and back."""

@@ -1,0 +1,1 @@
+"""The engines of Conway's Life. Arrays in, arrays out."""

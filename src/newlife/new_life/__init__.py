@@ -1,0 +1,1 @@
+"""The New Life engine. Arrays in, arrays out."""

@@ -1,0 +1,1 @@
+"""The one run loop: slices, goals and endings."""

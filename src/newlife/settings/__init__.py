@@ -1,0 +1,1 @@
+"""Typed settings: one name, one description and one check for each."""
