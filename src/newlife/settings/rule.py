@@ -56,7 +56,7 @@ _FAMILIES = (
     (r"map[a-z0-9+/=]{6,}", "a MAP rule"),
     (r"r[0-9]+,c.*|[0-9]+(,[0-9]+){4}", "a Larger than Life rule"),
     (r"w[0-9]+", "a one-dimensional Wolfram rule"),
-    (r"[^/]*/[^/]*/[cg]?[0-9]+[hv]?", "a Generations rule"),
+    (r"([bs]?([0-9][-a-z0-9]*)?/){2}[cg]?[0-9]+[hv]?", "a Generations rule"),
     (r"[bs0-9/]+h", "a hexagonal rule"),
     (r"[bs]?([0-9][-aceijknqrtwyz0-9]*)?/[-a-z0-9]*", "a non-totalistic rule"),
 )

@@ -1,0 +1,110 @@
+"""Life 1.05 (blocks of rows, each placed by `#P`) and Life 1.06 (a cell a line)."""
+
+import io
+import re
+
+import numpy as np
+
+from newlife.core.pattern import Box, Cells, Pattern
+from newlife.formats import limits
+from newlife.formats.plaintext import drawn_cells
+from newlife.formats.source import Source
+from newlife.settings.rule import CONWAY
+
+_RULE = re.compile(r"#(?:N[^\S\n]*+$|R(?![a-z])[^\S\n]*+(\S.*))", re.MULTILINE)
+_NUMBER = r"[-+]?[0-9]{1,99}"
+_BLOCK = re.compile(rf"#P(?:\s*+({_NUMBER})[\s,]++({_NUMBER}))?")
+_PAIR = re.compile(rf"\s*+(?:({_NUMBER})\s++({_NUMBER})\s*+)?(?:#.*)?")
+
+
+def recognizes(source: Source) -> bool:
+    if source.head and source.head[0][1].lower().startswith("#life"):
+        return True
+    return any(_BLOCK.fullmatch(line) for _, line in source.head)
+
+
+def read(source: Source) -> Pattern:
+    rule = _read_rule(source)
+    name, comments = None, []
+    for _, line in source.head:
+        text = line[2:].strip()
+        if name is None and text and line.startswith(("#N ", "#D Name:")):
+            name = text.removeprefix("Name:").strip()
+        elif line.startswith(("#D", "#C")):
+            comments.append(text)
+    if source.first_line.startswith(tuple("+-0123456789")):
+        cells, box = _read_pairs(source), None
+    else:
+        cells, box = _read_blocks(source)
+    return Pattern(_distinct(cells), rule, 0, name, tuple(comments), box)
+
+
+def _read_rule(source: Source) -> str | None:
+    """`#N` alone means Conway's rule, and `#R` gives another. The last one counts."""
+    text, last = source.text, None
+    for match in _RULE.finditer(text):
+        if not text[text.rfind("\n", 0, match.start()) + 1 : match.start()].strip():
+            last = match
+    if not last:
+        return None
+    rule = source.rule(source.line_at(last.start()), last[1]) if last[1] else CONWAY
+    return str(rule) if rule else None
+
+
+def _read_pairs(source: Source) -> Cells:
+    body = source.text[source.body_start :].replace(",", " ")
+    try:
+        cells = np.loadtxt(io.StringIO(body), np.int64, ndmin=2)
+    except ValueError:
+        pass
+    else:
+        reach = max(-int(cells.min()), int(cells.max()))
+        if cells.shape[1] == 2 and reach <= limits.MAX_COORDINATE:
+            return cells
+    malformed = "Life 1.06 has two whole numbers on each line. Write it like this: -1 5"
+    for number, line in enumerate(body.split("\n"), source.body_line):
+        pair = _PAIR.fullmatch(line)
+        if not pair:
+            raise source.error(number, malformed)
+        if pair[1] and max(abs(int(pair[1])), abs(int(pair[2]))) > limits.MAX_COORDINATE:
+            raise source.error(number, limits.TOO_FAR)
+    raise source.error(None, malformed)
+
+
+def _read_blocks(source: Source) -> tuple[Cells, Box | None]:
+    rows, numbers, lefts, tops = [], [], [], []
+    x = y = 0
+    for number, line in enumerate(map(str.strip, source.text.split("\n")), 1):
+        if line.startswith("#P"):
+            block = _BLOCK.fullmatch(line)
+            if not block:
+                raise source.error(number, "The position is malformed. Write it like this: #P -1 5")
+            if block[1]:
+                x, y = int(block[1]), int(block[2])
+        elif line and line[0] != "#":
+            if max(-x, -y, x + len(line) - 1, y) > limits.MAX_COORDINATE:
+                raise source.error(number, limits.TOO_FAR)
+            rows.append(line)
+            numbers.append(number)
+            lefts.append(x)
+            tops.append(y)
+            y += 1
+    cells = drawn_cells(source, "\n".join(rows), numbers, 0)
+    if not rows:
+        return cells, None
+    cells[:, 0] += np.array(lefts)[cells[:, 1]]
+    cells[:, 1] = np.array(tops)[cells[:, 1]]
+    left, top = min(lefts), min(tops)
+    right = max(start + len(row) for start, row in zip(lefts, rows, strict=True))
+    return cells, Box(left, top, right - left, max(tops) - top + 1)
+
+
+def _distinct(cells: Cells) -> Cells:
+    """Each site once, row by row."""
+    sites = (cells[:, 1] << 32) + cells[:, 0]
+    if (sites[1:] > sites[:-1]).all():
+        return cells
+    sites.sort()
+    sites = sites[np.append(True, sites[1:] > sites[:-1])]
+    y = (sites + 2**31) >> 32
+    return np.stack([sites - (y << 32), y], axis=1)

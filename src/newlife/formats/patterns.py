@@ -1,0 +1,147 @@
+"""Pattern files of every format: bytes to `Pattern`, and back."""
+
+import gzip
+import io
+import re
+import zlib
+from collections.abc import Callable
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+
+from newlife.core.errors import InputError
+from newlife.core.pattern import Box, Pattern
+from newlife.formats import apgcode, lif, limits, plaintext, rle
+from newlife.formats.source import Source
+from newlife.settings.rule import Rule, parse_rule
+
+
+class Format(NamedTuple):
+    suffixes: tuple[str, ...]
+    recognizes: Callable[[Source], bool]
+    read: Callable[[Source], Pattern]
+    write: Callable[[Pattern], bytes] | None = None
+    check_rule: Callable[[Rule], None] | None = None
+    """Refuses a rule that the format cannot hold."""
+
+
+def _refused(name: str, mark: str, *suffixes: str) -> Format:
+    """A format that is known by its first characters, only so as to be named."""
+
+    def refuse(source: Source) -> Pattern:
+        raise source.error(1, f"The {name} format is not supported. Save it as RLE in Golly.")
+
+    return Format(suffixes, lambda source: source.text.lstrip().startswith(mark), refuse)
+
+
+FORMATS = (
+    _refused("macrocell", "[M2]", ".mc"),
+    _refused("MCell", "#MCell", ".mcl"),
+    Format((), apgcode.recognizes, apgcode.read),
+    Format((".rle",), rle.recognizes, rle.read, rle.write),
+    Format((".lif", ".life"), lif.recognizes, lif.read),
+    Format(
+        (".cells",), plaintext.recognizes, plaintext.read, plaintext.write, plaintext.check_rule
+    ),
+)
+"""The first that recognizes a text reads it."""
+
+_BY_SUFFIX = {
+    suffix + packing: form
+    for form in FORMATS
+    for suffix in form.suffixes
+    for packing in ("", ".gz")
+}
+PATTERN_SUFFIXES = tuple(_BY_SUFFIX)
+WRITABLE_SUFFIXES = tuple(suffix for suffix, form in _BY_SUFFIX.items() if form.write)
+
+_GZIP_MARK = b"\x1f\x8b"
+_GZIP_LEVEL = 4
+_ONE_LINE = re.compile(r"[0-9\s.boxA-F]*+(?:!|\$[0-9\s$.boxA-F]*+!?)|\.*+[O*][.O*]*+")
+
+
+def read_pattern(data: bytes, origin: str, *, rule: str | None = None) -> Pattern:
+    """Read a pattern, whose format is told from its content.
+
+    `origin` names the data in messages. `rule` replaces the rule that the data states.
+    """
+    override = None if rule is None else parse_rule(rule)
+    source = Source(_text(data, origin), origin, override)
+    for form in FORMATS:
+        if form.recognizes(source):
+            return _placed(form.read(source), source)
+    if not source.first_line:
+        raise source.error(None, "It holds no pattern. Check that all of it was copied.")
+    raise source.error(
+        source.body_line,
+        f"{source.first_line[:40]!r} does not start a pattern. Use RLE, plaintext, an apgcode, or "
+        "Life 1.05 or 1.06 with its #Life line, saved as UTF-8, and start comments with #.",
+    )
+
+
+def looks_like_pattern(text: str) -> bool:
+    """Whether a string is meant as a pattern, sound or not, rather than as a file's name."""
+    text = text.strip()
+    return "\n" in text or bool(
+        rle.HEADER_START.match(text) or apgcode.SHAPE.fullmatch(text) or _ONE_LINE.fullmatch(text)
+    )
+
+
+def check_writable(suffix: str, rule: str | None) -> None:
+    """Refuse, before a run, a suffix that cannot be written or cannot hold this rule."""
+    form = _BY_SUFFIX.get(suffix.lower())
+    if not (form and form.write):
+        choices = ", ".join(WRITABLE_SUFFIXES)
+        raise InputError(f"A pattern cannot be written as {suffix!r}. Use one of {choices}.")
+    if rule and form.check_rule:
+        form.check_rule(parse_rule(rule))
+
+
+def write_pattern(pattern: Pattern, suffix: str) -> bytes:
+    """The content of a file with this suffix, one of `WRITABLE_SUFFIXES`."""
+    check_writable(suffix, pattern.rule)
+    write = _BY_SUFFIX[suffix.lower()].write
+    assert write
+    data = write(pattern)
+    return gzip.compress(data, _GZIP_LEVEL, mtime=0) if suffix.lower().endswith(".gz") else data
+
+
+def _text(data: bytes, origin: str) -> str:
+    if data.startswith(_GZIP_MARK):
+        try:
+            data = gzip.GzipFile(fileobj=io.BytesIO(data)).read(limits.MAX_BYTES + 1)
+        except (OSError, EOFError, zlib.error) as error:
+            cause = f"The gzip data is damaged ({error})."
+            raise InputError(f"{origin}: {cause} Get a fresh copy.") from None
+    if len(data) > limits.MAX_BYTES:
+        cause = f"The text is past the limit of {limits.MAX_BYTES // 2**20} MiB."
+        raise InputError(f"{origin}: {cause} Use a part of the pattern.")
+    text = io.TextIOWrapper(io.BytesIO(data), "utf-8-sig", "replace").read()
+    return text.replace("\N{NO-BREAK SPACE}", " ")
+
+
+def _placed(pattern: Pattern, source: Source) -> Pattern:
+    """Apply the override, and see that every cell is on the grid.
+
+    As in Golly, changing the rule moves nothing. But where Golly would drop the cells that a new
+    grid leaves outside, the pattern is centred instead.
+    """
+    stated = parse_rule(pattern.rule) if pattern.rule else None
+    rule = source.override or stated
+    if source.override:
+        pattern = replace(pattern, rule=str(rule))
+    if not (rule and rule.size):
+        return pattern
+    grid, live = Box(*rule.origin, *rule.size), Box.around(pattern.cells)
+    if grid.holds(live):
+        return pattern
+    if live.width > grid.width or live.height > grid.height:
+        cause = f"The pattern is {live.width} x {live.height}, too large for the grid of {rule}."
+        raise source.error(None, f"{cause} Use a larger grid.")
+    if stated and stated.size == rule.size:
+        cause = f"The file puts cells outside the grid of {rule}."
+        raise source.error(None, f"{cause} Mend its position or its size, or use a larger grid.")
+    dx, dy = -(live.width // 2) - live.x, -(live.height // 2) - live.y
+    box = pattern.box and pattern.box._replace(x=pattern.box.x + dx, y=pattern.box.y + dy)
+    return replace(pattern, cells=np.add(pattern.cells, (dx, dy)), box=box)

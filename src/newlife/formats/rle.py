@@ -1,0 +1,137 @@
+"""Run-length encoded patterns, with Golly's `#CXRLE` line."""
+
+import re
+from typing import NamedTuple
+
+from newlife.core.errors import InputError
+from newlife.core.pattern import Box, Cells, Pattern
+from newlife.formats import limits
+from newlife.formats.runs import SPACE, RunError, decode_runs, encode_runs
+from newlife.formats.source import Place, Source, comment_lines, place_line
+from newlife.settings.rule import CONWAY, Rule, parse_rule
+
+HEADER_START = re.compile(r"x\s*+=", re.IGNORECASE)
+_HEADER = re.compile(
+    r"x\s*+=\s*+(?P<width>[0-9]{1,99})[\s,]*+y\s*+=\s*+(?P<height>[0-9]{1,99})[\s,]*+"
+    r"(?:rule\s*+=(?P<rule>.*))?",
+    re.IGNORECASE,
+)
+_TOKENS = re.compile(r"[0-9\s$.bo-yA-X]*+(?:!|$)")
+_BEYOND_PLAINTEXT = re.compile(r"[$!]|[0-9][bo]|bo|ob")
+_COMMENT = re.compile(r"^[^\S\n]*+#.*", re.MULTILINE)
+_USUAL = b"0123456789bo$.A" + SPACE
+_STRAY = re.compile(rb"[p-y][A-X]|[^0-9\s$.bo-yA]")
+_STRAY_IN_HISTORY = re.compile(rb"[p-y][A-X]|[^0-9\s$.bo-yA-F]")
+
+
+class _Head(NamedTuple):
+    place: Place
+    name: str | None
+    comments: tuple[str, ...]
+    rule: tuple[int, str] | None
+    """The line and spelling of an `#r` rule."""
+
+
+def recognizes(source: Source) -> bool:
+    line = source.first_line
+    if HEADER_START.match(line):
+        return True
+    return bool(_TOKENS.match(line) and _BEYOND_PLAINTEXT.search(line))
+
+
+def read(source: Source) -> Pattern:
+    head = _read_head(source)
+    size, spelling, start = _read_header(source)
+    line, spelling = (source.body_line, spelling) if spelling else head.rule or (0, "")
+    rule = source.rule(line, spelling) if spelling else None
+    corner = head.place.corner or _corner(rule, size)
+    history = spelling.lower().startswith("lifehistory")
+    cells = _read_body(source, start, corner, size[1] if size else 0, history)
+    box = Box(*corner, *size) if size and 0 < min(size) <= max(size) <= limits.MAX_SPAN else None
+    spelled = str(rule) if rule else None
+    return Pattern(cells, spelled, head.place.time, head.name, head.comments, box)
+
+
+def _read_head(source: Source) -> _Head:
+    place, name, rule = Place(), None, None
+    comments: list[str] = []
+    leading = True  # Golly heeds #CXRLE only before every other comment.
+    for number, line in source.head:
+        mark, text = line[:2], line[2:].strip()
+        leading = leading and line.startswith("#CXRLE")
+        if leading:
+            place = place.updated(source, number, line)
+        elif mark == "#r" and line[2:3].isspace():
+            rule = number, text
+        elif mark == "#N" and name is None:
+            name = text
+        else:
+            lettered = mark in ("#C", "#c", "#D", "#O") and not line[2:3].strip()
+            comments.append(text if lettered else line[1:].strip())
+    return _Head(place, name, tuple(comments), rule)
+
+
+def _read_header(source: Source) -> tuple[tuple[int, int] | None, str, int]:
+    """The declared size, the rule's spelling, and the offset at which the tokens begin."""
+    line = source.first_line
+    if not HEADER_START.match(line):
+        return None, "", source.body_start
+    if line.endswith("!"):  # Header and tokens on one line, as typed in a shell.
+        line = line.rsplit(maxsplit=1)[0]
+    header = _HEADER.fullmatch(line)
+    if not header:
+        mend = "Write it like this: x = 3, y = 3, rule = B3/S23"
+        raise source.error(source.body_line, f"The RLE header is malformed. {mend}")
+    size = int(header["width"]), int(header["height"])
+    start = source.text.index(line, source.body_start) + len(line)
+    return size, (header["rule"] or "").strip().removesuffix(","), start
+
+
+def _corner(rule: Rule | None, size: tuple[int, int] | None) -> tuple[int, int]:
+    """Golly centres the declared box in a grid, and starts at the grid's corner if it cannot."""
+    if not (rule and rule.size and size):
+        return 0, 0
+    if all(0 < side <= room for side, room in zip(size, rule.size, strict=True)):
+        return -(size[0] // 2), -(size[1] // 2)
+    return rule.origin
+
+
+def _read_body(
+    source: Source, start: int, corner: tuple[int, int], height: int, history: bool
+) -> Cells:
+    text = source.text[start:]
+    if "#" in text:
+        text = _COMMENT.sub("", text)
+    text, closed, _ = text.partition("!")
+    body = text.encode("ascii", "replace")
+
+    def error_at(offset: int, message: str) -> InputError:
+        return source.error(source.body_line + text.count("\n", 0, offset), message)
+
+    strays = _STRAY_IN_HISTORY if history else _STRAY
+    if body.translate(None, _USUAL) and (stray := strays.search(body)):
+        shown = text[stray.start() : stray.end()]
+        mend = "Use b for a dead site, o for a cell, $ to end a row and ! to end the pattern."
+        raise error_at(stray.start(), f"{shown!r} has no meaning in a two-state RLE. {mend}")
+    try:
+        cells, rows = decode_runs(body, corner)
+    except RunError as error:
+        raise error_at(error.offset, str(error)) from None
+    if not closed and (rows < height or body.rstrip()[-1:].isdigit()):
+        mend = "Copy it again or, if it is whole, end it with !"
+        raise error_at(len(body.rstrip()), f"The pattern seems to be cut short. {mend}")
+    return cells
+
+
+def write(pattern: Pattern) -> bytes:
+    rule = parse_rule(pattern.rule) if pattern.rule else CONWAY
+    box = pattern.extent
+    if rule.size and not Box(*rule.origin, *rule.size).holds(box):
+        # Golly drops whatever lies more than a grid's width or height from the corner.
+        box = Box.around(pattern.cells)
+    head = (
+        f"#{place_line(box, pattern.time)}\n"
+        f"{comment_lines(pattern.name, pattern.comments, '#N', '#C')}"
+        f"x = {box.width}, y = {box.height}, rule = {rule}\n"
+    )
+    return head.encode(errors="replace") + encode_runs(pattern.cells, box)
