@@ -1,0 +1,115 @@
+"""What a Life engine offers, and the parts of it that do not depend on the grid."""
+
+from abc import ABC, abstractmethod
+from typing import Protocol, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from newlife.core.engine import Engine, Probe, Rows
+from newlife.life.vectors import Conway, KernelRule, Moore, VonNeumann
+from newlife.life.words import Cells, Recording, View
+from newlife.settings.rule import CONWAY, Rule
+
+Bounds = tuple[int, int, int, int]
+"""Left, top, width, height."""
+
+_MOST_STEPS = 2**61
+_MOST_ROWS = 2**16
+_NEVER = (1, 0)
+_NO_RECORDING = Recording(np.empty((0, 0), np.int64), -1, -1, *_NEVER)
+
+
+class LifeEngine(Engine, Protocol):
+    """A Life universe. Coordinates are Golly's, and y grows downward."""
+
+    @property
+    def rule(self) -> Rule: ...
+
+    def cells(self) -> Cells:
+        """The live cells, sorted by y and then x."""
+
+    def bounds(self) -> Bounds | None:
+        """The least box around the live cells, if there are any."""
+
+    def set_cells(self, cells: Cells, alive: bool) -> None:
+        """Make these sites alive or dead. If that is refused, none changes."""
+
+    def raster(self, left: int, top: int, width: int, height: int, shift: int) -> NDArray[np.uint8]:
+        """A picture, indexed [y, x], whose pixels each cover a square of 2^shift sites a side.
+
+        `left` and `top` are sites, and multiples of 2^shift. An empty pixel is 0; the others
+        rise from 1 with the share of their sites alive, and only a full one is 255.
+        """
+
+
+def kernel_rule(rule: Rule) -> KernelRule:
+    masks = rule.birth, rule.survival
+    if rule.neighborhood == "von-neumann":
+        return VonNeumann(*masks)
+    return Conway(*masks) if masks == (CONWAY.birth, CONWAY.survival) else Moore(*masks)
+
+
+def as_cells(cells: Cells) -> Cells:
+    """The one array type for which the kernels are compiled."""
+    return np.require(np.reshape(cells, (-1, 2)), np.int64, ["C", "W"])
+
+
+class BaseEngine(ABC):
+    def __init__(self, rule: Rule, time: int) -> None:
+        self.rule = rule
+        self.time = time
+        self._kernel_rule = kernel_rule(rule)
+        self._probe = Probe(("population",))
+
+    @property
+    @abstractmethod
+    def population(self) -> int: ...
+
+    @abstractmethod
+    def fingerprint(self) -> int: ...
+
+    @abstractmethod
+    def copy(self) -> Self: ...
+
+    @abstractmethod
+    def _run(self, steps: int, recording: Recording) -> int:
+        """Do one slice of at least one step's worth, and return the number of steps taken."""
+
+    @abstractmethod
+    def _draw(self, view: View) -> None: ...
+
+    def advance(self, steps: int) -> int:
+        return self._take(min(steps, _MOST_STEPS), _NO_RECORDING)
+
+    def watch(self, probe: Probe) -> Rows:
+        measures = {"population": lambda: self.population, "fingerprint": self.fingerprint}
+        present = [measures[column]() for column in probe.columns]
+        self._probe = probe
+        return np.array([present], np.int64)
+
+    def trace(self, steps: int) -> Rows:
+        columns = self._probe.columns
+        names = list(dict.fromkeys(columns or ["population"]))
+        rows = np.empty((min(steps, _MOST_ROWS), len(names)), np.int64)
+        population, fingerprint = (
+            names.index(name) if name in names else -1 for name in ("population", "fingerprint")
+        )
+        low, high = (min(max(end, -(2**63)), 2**63 - 1) for end in self._probe.stop or _NEVER)
+        taken = self._take(len(rows), Recording(rows, population, fingerprint, low, high))
+        return rows[:taken].take([names.index(column) for column in columns], axis=1)
+
+    def raster(self, left: int, top: int, width: int, height: int, shift: int) -> NDArray[np.uint8]:
+        counts = np.zeros((height, width), np.float32)
+        corner = left >> shift, top >> shift
+        # No cell is farther out than this, and the kernels' sums would overflow.
+        if all(abs(pixel) < 2**62 + 2**61 for pixel in corner):
+            self._draw(View(counts, *corner, min(shift, 63)))
+        shades = (counts * np.float32(254 * 0.25**shift)).astype(np.uint8)
+        shades += counts > 0
+        return shades
+
+    def _take(self, steps: int, recording: Recording) -> int:
+        taken = self._run(int(steps), recording) if steps > 0 else 0
+        self.time += taken
+        return taken

@@ -1,0 +1,142 @@
+"""Life on the unbounded plane."""
+
+import copy
+from collections.abc import Callable
+from typing import Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from newlife.core.errors import InputError, LimitError
+from newlife.life import tile_kernels
+from newlife.life.engine import BaseEngine, Bounds, as_cells
+from newlife.life.tile_step import HEIGHT, WIDTH
+from newlife.life.tiles import FIRST, USED, Tiles, collect, copy_tiles, finish_edit, make_tiles
+from newlife.life.words import Cells, Recording, View
+from newlife.settings.rule import Rule
+
+MAX_COORDINATE = 2**62
+MAX_TILES = 2**22
+"""About 1.2 GiB, or a full square 57,000 sites a side."""
+
+_LEAST_TILES = 64
+_FEW_STEPS = 8
+_TIDY_EVERY = 1024
+
+
+class PlaneEngine(BaseEngine):
+    clock_period = 1
+
+    def __init__(self, rule: Rule, time: int = 0) -> None:
+        super().__init__(rule, time)
+        self._tiles = make_tiles(_LEAST_TILES)
+        self._population: int | None = 0
+        self._reach = 0  # no live cell has a coordinate of greater magnitude
+
+    @property
+    def population(self) -> int:
+        if self._population is None:
+            self._population = tile_kernels.population(self._tiles)
+        return self._population
+
+    @property
+    def frozen(self) -> bool:
+        return self.population == 0
+
+    @property
+    def capacity(self) -> int:
+        """The number of tiles for which memory is held."""
+        return len(self._tiles.queue)
+
+    def fingerprint(self) -> int:
+        return tile_kernels.fingerprint(self._tiles)
+
+    def same_state(self, other: Self) -> bool:
+        return self.population == other.population and np.array_equal(self.cells(), other.cells())
+
+    def copy(self) -> Self:
+        twin = copy.copy(self)
+        twin._tiles = copy_tiles(self._tiles, self.capacity)
+        return twin
+
+    def cells(self) -> Cells:
+        order = np.lexsort(self._tiles.places[FIRST : self._tiles.state[USED]].T) + FIRST
+        cells = np.empty((self.population, 2), np.int64)
+        tile_kernels.list_cells(self._tiles, order, cells)
+        return cells
+
+    def bounds(self) -> Bounds | None:
+        left, top, right, bottom = tile_kernels.extent(self._tiles)
+        return (left, top, right - left + 1, bottom - top + 1) if left <= right else None
+
+    def set_cells(self, cells: Cells, alive: bool) -> None:
+        cells = as_cells(cells)
+        self._admit(int(cells.min(initial=0)), int(cells.max(initial=0)))
+        self._edit(lambda tiles: tile_kernels.write_cells(tiles, cells, bool(alive)))
+
+    def add_rows(self, rows: NDArray[np.uint8], width: int, left: int, top: int) -> None:
+        """Add the live cells of rows packed eight sites a byte, lowest bit first."""
+        self._admit(left, top, left + width - 1, top + len(rows) - 1)
+        self._edit(lambda tiles: tile_kernels.write_rows(tiles, rows, left, top))
+
+    def _admit(self, *coordinates: int) -> None:
+        farthest = max(coordinates, key=abs)
+        if abs(farthest) > MAX_COORDINATE:
+            raise InputError(
+                f"The coordinate {farthest:,} is past the limit of 2^62 either way. "
+                "Move the pattern nearer to (0, 0)."
+            )
+        self._reach = max(self._reach, abs(farthest))
+
+    def _edit(self, write: Callable[[Tiles], bool]) -> None:
+        """Write to a copy, so that a refusal leaves the universe as it was."""
+        tiles = copy_tiles(self._tiles, self.capacity)
+        while not (write(tiles) and finish_edit(tiles)):
+            tiles = _grown(tiles)
+        self._tiles, self._population = tiles, None
+
+    def _run(self, steps: int, recording: Recording) -> int:
+        steps = self._steps_within_reach(steps)
+        # Changing the stride wakes every tile, which a few steps would not repay.
+        stride = 1 if len(recording.rows) or (steps < _FEW_STEPS and steps % 2) else 2
+        while True:
+            taken, full = tile_kernels.run(self._tiles, self._kernel_rule, steps, stride, recording)
+            if taken or not full:
+                break
+            self._tiles = _grown(self._tiles)
+        self._population = None
+        self._reach += taken
+        if (self.time + taken) // _TIDY_EVERY != self.time // _TIDY_EVERY:
+            self._give_back_memory()
+        return taken
+
+    def _steps_within_reach(self, steps: int) -> int:
+        """Nothing spreads faster than a site a step."""
+        if self._reach + steps > MAX_COORDINATE:
+            self._reach = max(map(abs, tile_kernels.extent(self._tiles))) if self.population else 0
+            if self._reach >= MAX_COORDINATE:
+                raise LimitError(
+                    "The pattern has reached the limit of the coordinates, 2^62 either way. "
+                    "Move it nearer to (0, 0)."
+                )
+        return min(steps, MAX_COORDINATE - self._reach)
+
+    def _give_back_memory(self) -> None:
+        collect(self._tiles)
+        ample = max(4 * int(self._tiles.state[USED]), _LEAST_TILES)
+        if self.capacity > 2 * ample:
+            self._tiles = copy_tiles(self._tiles, ample)
+
+    def _draw(self, view: View) -> None:
+        tile_kernels.draw(self._tiles, view)
+
+
+def _grown(tiles: Tiles) -> Tiles:
+    """A full pool, with room made in it."""
+    capacity = len(tiles.queue)
+    if capacity < MAX_TILES:
+        return copy_tiles(tiles, min(2 * capacity, MAX_TILES))
+    raise LimitError(
+        f"The pattern needs more than the limit of {MAX_TILES:,} tiles of {WIDTH}x{HEIGHT} sites. "
+        "Use a smaller pattern, fewer steps, or a torus such as :T4096,4096."
+    )

@@ -1,0 +1,59 @@
+"""Choosing an engine for a rule, and filling it."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from newlife.core.errors import InputError
+from newlife.life.engine import LifeEngine
+from newlife.life.grid import GridEngine
+from newlife.life.plane import PlaneEngine
+from newlife.life.words import Cells
+from newlife.settings.rule import Rule
+
+
+def start_engine(
+    rule: Rule, cells: Cells, *, time: int = 0, update_probability: float = 1.0, seed: int = 0
+) -> LifeEngine:
+    """An engine with these live cells, N x 2 of x, y. Only asynchronous updating uses `seed`."""
+    engine = _empty_engine(rule, time, update_probability, seed)
+    engine.set_cells(cells, True)
+    return engine
+
+
+def start_engine_from_rows(
+    rule: Rule,
+    rows: NDArray[np.uint8],
+    width: int,
+    *,
+    corner: tuple[int, int] | None = None,
+    time: int = 0,
+    update_probability: float = 1.0,
+    seed: int = 0,
+) -> LifeEngine:
+    """An engine with the live cells of `rows`, packed as `random_rows` packs them.
+
+    Their top left site is `corner`. By default they are centred in a torus or a bounded plane,
+    and start at (0, 0) on the unbounded plane, as in Golly.
+    """
+    engine = _empty_engine(rule, time, update_probability, seed)
+    centred = -(width // 2), -(len(rows) // 2)
+    left, top = corner or (centred if rule.size else (0, 0))
+    engine.add_rows(np.require(rows, np.uint8, ["C", "W"]), width, left, top)
+    return engine
+
+
+def _empty_engine(
+    rule: Rule, time: int, update_probability: float, seed: int
+) -> GridEngine | PlaneEngine:
+    if not 0 < update_probability <= 1:
+        raise InputError(
+            f"update_probability must be above 0 and at most 1, not {update_probability}."
+        )
+    if rule.size:
+        return GridEngine(rule, time, update_probability, seed)
+    if update_probability < 1:
+        raise InputError(
+            "An update_probability below 1 needs a torus or a bounded plane. "
+            f"Add a grid to the rule, as in {rule}:T128,128."
+        )
+    return PlaneEngine(rule, time)

@@ -1,0 +1,74 @@
+"""Strategies, and engines driven with sets of sites."""
+
+import random
+
+import numpy as np
+from hypothesis import strategies as st
+
+from newlife.life.start import start_engine
+from newlife.settings.rule import CONWAY, Rule
+from tests.life.reference import picture
+
+GLIDER = picture(".o. ..o ooo")
+R_PENTOMINO = picture(".oo oo. .o.")
+SIDES = st.sampled_from([1, 2, 3, 7, 8, 9, 15, 16, 17, 63, 64, 65, 127, 128, 129])
+
+
+def as_array(cells):
+    return np.array(sorted(cells, key=lambda site: site[::-1]), np.int64).reshape(-1, 2)
+
+
+def start(cells, rule=CONWAY, **options):
+    return start_engine(rule, as_array(cells), **options)
+
+
+def live(engine):
+    return set(map(tuple, engine.cells().tolist()))
+
+
+def advanced(engine, steps):
+    while steps:
+        steps -= engine.advance(steps)
+    return engine
+
+
+def traced(engine, steps):
+    rows = []
+    while len(rows) < steps:
+        rows += engine.trace(steps - len(rows)).tolist()
+    return rows
+
+
+@st.composite
+def rules(draw, grids=("plane", "plane", "torus", "bounded")):
+    neighborhood, masks = draw(
+        st.sampled_from([("moore", None), ("moore", 511), ("von-neumann", 31)])
+    )
+    birth, survival = CONWAY.birth, CONWAY.survival
+    if masks:
+        birth, survival = draw(st.integers(0, masks)) & ~1, draw(st.integers(0, masks))
+    grid = draw(st.sampled_from(grids))
+    size = None if grid == "plane" else draw(st.tuples(SIDES, SIDES))
+    return Rule(birth, survival, neighborhood, grid, size)
+
+
+@st.composite
+def patches(draw, rule):
+    """A few small soups, across the edges of tiles or of the grid."""
+    chance = random.Random(draw(st.integers(0, 2**32)))
+    cells = set()
+    for _ in range(draw(st.integers(1, 3))):
+        side, density = chance.choice([2, 4, 9]), chance.choice([0.3, 0.5, 0.95])
+        left, top = (chance.choice([-64, -28, 0, 0, 28]) + chance.randint(-9, 4) for _ in "xy")
+        square = [(left + x, top + y) for x in range(side) for y in range(side)]
+        cells |= {site for site in square if chance.random() < density}
+    if rule.size:
+        (left, top), (width, height) = rule.origin, rule.size
+        return {(left + x % width, top + y % height) for x, y in cells}
+    return cells
+
+
+@st.composite
+def universes(draw, **choices):
+    rule = draw(rules(**choices))
+    return rule, draw(patches(rule))
