@@ -53,6 +53,8 @@ class Pattern:
     comments: tuple[str, ...] = ()
     box: Box | None = None
     """What the file declares or draws, dead margins included. It may be vast, or miss cells."""
+    cropped: int = 0
+    """How many cells were left out, as in Golly, because the file draws them past its own grid."""
 
     @property
     def extent(self) -> Box:

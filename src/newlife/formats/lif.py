@@ -1,5 +1,6 @@
 """Life 1.05 (blocks of rows, each placed by `#P`) and Life 1.06 (a cell a line)."""
 
+import contextlib
 import io
 import re
 
@@ -14,7 +15,7 @@ from newlife.settings.rule import CONWAY
 _RULE = re.compile(r"#(?:N[^\S\n]*+$|R(?![a-z])[^\S\n]*+(\S.*))", re.MULTILINE)
 _NUMBER = r"[-+]?[0-9]{1,99}"
 _BLOCK = re.compile(rf"#P(?:\s*+({_NUMBER})[\s,]++({_NUMBER}))?")
-_PAIR = re.compile(rf"\s*+(?:({_NUMBER})\s++({_NUMBER})\s*+)?(?:#.*)?")
+_PAIR = re.compile(rf"\s*+(?:({_NUMBER})\s++({_NUMBER})\s*+)?", re.ASCII)
 
 
 def recognizes(source: Source) -> bool:
@@ -52,15 +53,15 @@ def _read_rule(source: Source) -> str | None:
 
 
 def _read_pairs(source: Source) -> Cells:
-    body = source.text[source.body_start :].replace(",", " ")
-    try:
-        cells = np.loadtxt(io.StringIO(body), np.int64, ndmin=2)
-    except ValueError:
-        pass
-    else:
-        reach = max(-int(cells.min()), int(cells.max()))
-        if cells.shape[1] == 2 and reach <= limits.MAX_COORDINATE:
-            return cells
+    body = source.uncommented(source.body_start).replace(",", " ")
+    data = body.encode("ascii", "replace")
+    # Before 2.3, NumPy would take 1.5 for 1.
+    if not data.translate(None, b"0123456789+- \t\n"):
+        with contextlib.suppress(ValueError):
+            cells = np.loadtxt(io.BytesIO(data), np.int64, comments=None, ndmin=2)
+            reach = max(-int(cells.min()), int(cells.max()))
+            if cells.shape[1] == 2 and reach <= limits.MAX_COORDINATE:
+                return cells
     malformed = "Life 1.06 has two whole numbers on each line. Write it like this: -1 5"
     for number, line in enumerate(body.split("\n"), source.body_line):
         pair = _PAIR.fullmatch(line)

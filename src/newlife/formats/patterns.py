@@ -27,9 +27,11 @@ class Format(NamedTuple):
 
 
 def _refused(name: str, mark: str, *suffixes: str) -> Format:
-    """A format that is known by its first characters, only so as to be named."""
+    """A format that is known by its first characters, only so as to name it or its rule."""
 
     def refuse(source: Source) -> Pattern:
+        if stated := _RULE_LINE.search(source.text):
+            source.rule(source.line_at(stated.start()), stated[1])
         raise source.error(1, f"The {name} format is not supported. Save it as RLE in Golly.")
 
     return Format(suffixes, lambda source: source.text.lstrip().startswith(mark), refuse)
@@ -58,6 +60,7 @@ WRITABLE_SUFFIXES = tuple(suffix for suffix, form in _BY_SUFFIX.items() if form.
 
 _GZIP_MARK = b"\x1f\x8b"
 _GZIP_LEVEL = 4
+_RULE_LINE = re.compile(r"^#R (.+)", re.MULTILINE)
 _ONE_LINE = re.compile(r"[0-9\s.boxA-F]*+(?:!|\$[0-9\s$.boxA-F]*+!?)|\.*+[O*][.O*]*+")
 
 

@@ -18,7 +18,6 @@ _HEADER = re.compile(
 )
 _TOKENS = re.compile(r"[0-9\s$.bo-yA-X]*+(?:!|$)")
 _BEYOND_PLAINTEXT = re.compile(r"[$!]|[0-9][bo]|bo|ob")
-_COMMENT = re.compile(r"^[^\S\n]*+#.*", re.MULTILINE)
 _USUAL = b"0123456789bo$.A" + SPACE
 _STRAY = re.compile(rb"[p-y][A-X]|[^0-9\s$.bo-yA]")
 _STRAY_IN_HISTORY = re.compile(rb"[p-y][A-X]|[^0-9\s$.bo-yA-F]")
@@ -49,7 +48,11 @@ def read(source: Source) -> Pattern:
     cells = _read_body(source, start, corner, size[1] if size else 0, history)
     box = Box(*corner, *size) if size and 0 < min(size) <= max(size) <= limits.MAX_SPAN else None
     spelled = str(rule) if rule else None
-    return Pattern(cells, spelled, head.place.time, head.name, head.comments, box)
+    drawn = len(cells)
+    if rule and rule.size and (source.override or rule).size == rule.size:
+        cells = _cropped(cells, Box(*corner, *rule.size))
+    time, cropped = head.place.time, drawn - len(cells)
+    return Pattern(cells, spelled, time, head.name, head.comments, box, cropped)
 
 
 def _read_head(source: Source) -> _Head:
@@ -96,13 +99,16 @@ def _corner(rule: Rule | None, size: tuple[int, int] | None) -> tuple[int, int]:
     return rule.origin
 
 
+def _cropped(cells: Cells, room: Box) -> Cells:
+    """Golly reads no more of a row, and no more rows, than the file's own grid has."""
+    inside = (cells[:, 0] < room.x + room.width) & (cells[:, 1] < room.y + room.height)
+    return cells if inside.all() else cells[inside]
+
+
 def _read_body(
     source: Source, start: int, corner: tuple[int, int], height: int, history: bool
 ) -> Cells:
-    text = source.text[start:]
-    if "#" in text:
-        text = _COMMENT.sub("", text)
-    text, closed, _ = text.partition("!")
+    text, closed, _ = source.uncommented(start).partition("!")
     body = text.encode("ascii", "replace")
 
     def error_at(offset: int, message: str) -> InputError:

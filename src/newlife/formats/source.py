@@ -10,6 +10,7 @@ from newlife.formats import limits
 from newlife.settings.rule import Rule, parse_rule
 
 _BODY = re.compile(r"^[^\S\n]*+([^\s#!].*)", re.MULTILINE)
+_COMMENT = re.compile(r"^[^\S\n]*+#.*", re.MULTILINE)
 _PLACE = re.compile(
     r"(?:\s*+(?:Pos\s*+=\s*+(?P<x>[-+]?[0-9]{1,99})\s*+,\s*+(?P<y>[-+]?[0-9]{1,99})"
     r"|Gen\s*+=\s*+(?P<time>[0-9][0-9,]{0,99})|(?!Pos|Gen)\w++=\S*+)){0,9}"
@@ -40,6 +41,11 @@ class Source:
 
     def line_at(self, offset: int) -> int:
         return self.text.count("\n", 0, offset) + 1
+
+    def uncommented(self, start: int) -> str:
+        """The text from this offset on, with each `#` line left blank."""
+        text = self.text[start:]
+        return _COMMENT.sub("", text) if "#" in text else text
 
     def error(self, line: int | None, message: str) -> InputError:
         where = f"{self.origin}, line {line}" if line else self.origin
