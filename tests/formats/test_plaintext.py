@@ -52,3 +52,7 @@ def test_what_is_written():
 def test_what_plaintext_cannot_hold_is_refused(far, rule):
     with pytest.raises(InputError, match=r"Write \.rle instead"):
         write_pattern(Pattern(as_cells({(0, 0), far}), rule), ".cells")
+
+
+def test_a_comment_about_life_does_not_make_it_a_life_file():
+    assert sites_of("#Life is short\nO\n\nO") == {(0, 0), (0, 2)}

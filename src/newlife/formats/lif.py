@@ -12,14 +12,15 @@ from newlife.formats.plaintext import drawn_cells
 from newlife.formats.source import Source
 from newlife.settings.rule import CONWAY
 
-_RULE = re.compile(r"#(?:N[^\S\n]*+$|R(?![a-z])[^\S\n]*+(\S.*))", re.MULTILINE)
+_FIRST_LINE = re.compile(r"#life\s*+(?:1\.0[56]|$)", re.IGNORECASE)
+_RULE = re.compile(r"#(?:N[^\S\n]*+$|R(?:ule:?)?(?![a-z])[^\S\n]*+(\S.*))", re.MULTILINE)
 _NUMBER = r"[-+]?[0-9]{1,99}"
 _BLOCK = re.compile(rf"#P(?:\s*+({_NUMBER})[\s,]++({_NUMBER}))?")
 _PAIR = re.compile(rf"\s*+(?:({_NUMBER})\s++({_NUMBER})\s*+)?", re.ASCII)
 
 
 def recognizes(source: Source) -> bool:
-    if source.head and source.head[0][1].lower().startswith("#life"):
+    if source.head and _FIRST_LINE.match(source.head[0][1]):
         return True
     return any(_BLOCK.fullmatch(line) for _, line in source.head)
 

@@ -2,7 +2,7 @@
 
 MAX_BYTES = 128 * 2**20
 """After decompression."""
-MAX_LINES = 2**24
+MAX_LINES = 10_000_000
 MAX_HEAD_LINES = 100_000
 """Comments and blank lines before the pattern."""
 MAX_CELLS = 50_000_000

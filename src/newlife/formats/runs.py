@@ -15,7 +15,7 @@ from newlife.formats import limits
 
 Numbers = NDArray[np.int64]
 
-_PIECE = 2**15
+_PIECE = 2**16
 _ROW_SHIFT = 32
 _X_MASK = 2**_ROW_SHIFT - 1
 _LINE_WIDTH = 70
@@ -108,13 +108,12 @@ def _sites_after(
     drops = counts[row_ends]
     counts[row_ends] = 0
     counts[0] += site & _X_MASK
-    travel = counts.cumsum()
-    widths = travel[row_ends]
-    widths[1:] -= widths[:-1].copy()
-    counts[row_ends] -= widths
+    row_starts = np.concatenate([[0], row_ends[row_ends < len(tags) - 1] + 1])
+    widths = np.add.reduceat(counts, row_starts)
+    counts[row_ends] -= widths[: len(row_ends)]
     room_x, room_y = (limits.MAX_COORDINATE + 1 - start for start in corner)
     room_y -= site >> _ROW_SHIFT
-    if travel[-1] > room_x:
+    if widths.max() > room_x:
         _refuse_beyond(counts.cumsum() > room_x)
     if drops.sum() >= room_y:
         beyond = np.zeros(len(tags), np.int64)
@@ -122,7 +121,7 @@ def _sites_after(
         _refuse_beyond(beyond.cumsum() >= room_y)
     counts[row_ends] += drops << _ROW_SHIFT
     counts[0] += site & ~_X_MASK
-    return counts.cumsum(out=travel)
+    return counts.cumsum()
 
 
 def _refuse_beyond(beyond: NDArray[np.bool_]) -> None:

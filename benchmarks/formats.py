@@ -1,0 +1,110 @@
+"""Reading and writing pattern files, against `bgolly`.
+
+python -m benchmarks.formats [FOLDER]
+
+FOLDER, if given, holds pattern files: each is read, and the times are summed up by suffix.
+"""
+
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from collections import defaultdict
+from collections.abc import Callable
+from pathlib import Path
+
+import numpy as np
+
+from benchmarks.golly import run_golly
+from newlife.core.errors import InputError
+from newlife.core.pattern import Cells, Pattern
+from newlife.formats import apgcode
+from newlife.formats.patterns import PATTERN_SUFFIXES, read_pattern, write_pattern
+
+REPEATS = 5
+
+
+def best_seconds(work: Callable[[], object]) -> float:
+    times = []
+    for _ in range(REPEATS):
+        start = time.perf_counter()
+        work()
+        times.append(time.perf_counter() - start)
+    return min(times)
+
+
+def soup(side: int, density: float) -> Cells:
+    live = np.random.default_rng(1).random((side, side), np.float32) < density
+    return np.ascontiguousarray(np.argwhere(live)[:, ::-1])
+
+
+def content(cells: Cells, suffix: str) -> bytes:
+    if suffix == ".lif":
+        return ("#Life 1.06\n" + "".join(f"{x} {y}\n" for x, y in cells.tolist())).encode()
+    return write_pattern(Pattern(cells), suffix)
+
+
+def report(work: str, ours: float, theirs: float) -> None:
+    print(f"| {work} | {ours * 1e3:.1f} ms | {theirs * 1e3:.1f} ms | {theirs / ours:.1f}x |")
+
+
+def compare_reading(title: str, cells: Cells, file: Path) -> None:
+    file.write_bytes(content(cells, "".join(file.suffixes)))
+    assert np.array_equal(read_pattern(file.read_bytes(), file.name).cells, cells)
+    runs = [run_golly(file, 1) for _ in range(REPEATS)]
+    counted = subprocess.check_output(["bgolly", "-m", "0", file], text=True).split()[-1]
+    assert int(counted.replace(",", "")) == len(cells)
+    ours = best_seconds(lambda: read_pattern(file.read_bytes(), file.name))
+    report(f"read {title}, `{''.join(file.suffixes)}`", ours, min(run.load_seconds for run in runs))
+
+
+def compare_writing(title: str, cells: Cells, file: Path) -> None:
+    """Golly's time is that of loading and saving, less that of loading."""
+    pattern, load = Pattern(cells), ["bgolly", "-m", "0"]
+    save = [*load, "-o", file.with_name("saved.rle")]
+    ours = best_seconds(lambda: file.write_bytes(write_pattern(pattern, ".rle")))
+    both = best_seconds(lambda: subprocess.run([*save, file], capture_output=True, check=True))
+    alone = best_seconds(lambda: subprocess.run([*load, file], capture_output=True, check=True))
+    report(f"write {title}, `.rle`", ours, both - alone)
+
+
+def time_apgcodes() -> None:
+    for side in (4, 32, 1024):
+        cells = soup(side, 0.5)
+        seconds = best_seconds(lambda cells=cells: apgcode.encode([cells], "xp2"))
+        print(f"apgcode of {len(cells):,} cells: {seconds * 1e3:.3f} ms")
+
+
+def time_folder(folder: Path) -> None:
+    times = defaultdict(list)
+    for file in folder.rglob("*"):
+        if file.name.endswith(PATTERN_SUFFIXES):
+            data, start = file.read_bytes(), time.perf_counter()
+            try:
+                read_pattern(data, file.name)
+            except InputError:
+                continue
+            times[file.suffix].append(time.perf_counter() - start)
+    for suffix, seconds in sorted(times.items()):
+        median = statistics.median(seconds) * 1e6
+        print(f"{len(seconds):,} {suffix} files: median {median:.0f} µs, {sum(seconds):.2f} s")
+
+
+def main() -> None:
+    dense, sparse = soup(2048, 0.5), soup(8192, 0.005)
+    print("| work | newlife | bgolly | speed |\n|---|--:|--:|--:|")
+    with tempfile.TemporaryDirectory() as name:
+        folder = Path(name)
+        for suffix in (".rle", ".rle.gz", ".cells", ".lif"):
+            compare_reading("the soup", dense, folder / f"soup{suffix}")
+        compare_reading("the dust", sparse, folder / "dust.rle")
+        compare_writing("the soup", dense, folder / "soup.rle")
+        compare_writing("the dust", sparse, folder / "dust.rle")
+    time_apgcodes()
+    if len(sys.argv) > 1:
+        time_folder(Path(sys.argv[1]))
+
+
+if __name__ == "__main__":
+    main()
