@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from newlife.core.engine import Engine, Probe, Rows
-from newlife.life.vectors import Conway, KernelRule, Moore, VonNeumann
+from newlife.life.logic import Conway, KernelRule, Moore, VonNeumann
 from newlife.life.words import Cells, Recording, View
 from newlife.settings.rule import CONWAY, Rule
 

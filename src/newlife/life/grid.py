@@ -96,8 +96,8 @@ class GridEngine(BaseEngine):
         for x, y in sites:
             if not (left <= x <= right and top <= y <= bottom):
                 raise InputError(
-                    f"The site ({x}, {y}) is outside the grid of {self.rule}, which runs from "
-                    f"({left}, {top}) to ({right}, {bottom}). Use a larger grid, or move the pattern."
+                    f"The cell at ({x}, {y}) is outside the grid of {self.rule}, which runs from "
+                    f"({left}, {top}) to ({right}, {bottom}). Use a larger grid, or move it."
                 )
 
     def _rows(self) -> NDArray[np.uint64]:

@@ -19,8 +19,8 @@ from numba import types
 from numpy.typing import NDArray
 
 from newlife.core.jit import inline, kernel
-from newlife.life.logic import next_rows
-from newlife.life.vectors import KernelRule, Memory, Vector, count_ones, emitter, fates_of
+from newlife.life.logic import KernelRule, Logic
+from newlife.life.vectors import Memory, Vector, count_ones, emitter
 from newlife.life.words import (
     GOLDEN,
     ONE,
@@ -75,8 +75,8 @@ def _evolve_block(
             before, row, after = (memory.load(row_at(source, y), word) for word in (-1, 0, 1))
             return row << 1 | before >> 63, row, row >> 1 | after << 63
 
-        fates = fates_of(builder, rule, masks, memory.shape)
-        for y, row in enumerate(next_rows(map(with_sides, range(-1, BLOCK_ROWS + 1)), fates)):
+        logic = Logic(builder, rule, masks, memory.shape)
+        for y, row in enumerate(logic.next_rows(map(with_sides, range(-1, BLOCK_ROWS + 1)))):
             memory.store(row, row_at(target, y))
         return context.get_dummy_value()
 

@@ -29,7 +29,8 @@ from newlife.life.tiles import (
     sources_of,
     step,
 )
-from newlife.life.vectors import Conway, KernelRule, count_ones, highest_one, lowest_one
+from newlife.life.logic import Conway, KernelRule
+from newlife.life.vectors import count_ones, highest_one, lowest_one
 from newlife.life.words import (
     GOLDEN,
     Cells,
@@ -50,7 +51,7 @@ _FARTHEST = 2**63 - 1
 def run(
     tiles: Tiles, rule: KernelRule, steps: int, stride: int, recording: Recording
 ) -> tuple[int, bool]:
-    """One slice, `stride` generations a step. Returns how many were taken, and if the pool is full."""
+    """One slice, `stride` generations a step. Returns those taken, and if the pool is full."""
     state = tiles.state
     tracing = len(recording.rows) > 0
     taken = work = 0

@@ -27,8 +27,8 @@ from numba import types
 from numba.core import cgutils
 
 from newlife.core.jit import inline
-from newlife.life.logic import next_rows
-from newlife.life.vectors import Memory, Vector, emitter, fates_of
+from newlife.life.logic import Logic
+from newlife.life.vectors import Memory, Vector, emitter
 
 LANES = 4
 VECTORS = 7
@@ -70,10 +70,10 @@ def evolve(
 
     def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         memory = Memory(context, builder, words, arguments[0], LANES)
-        fates = fates_of(builder, rule, arguments[3], memory.shape)
+        logic = Logic(builder, rule, arguments[3], memory.shape)
         rows = _window(memory, cgutils.unpack_tuple(builder, arguments[1]), phase.literal_value)
         for _ in range(generations.literal_value):
-            rows = next_rows(((row << 1, row, row >> 1) for row in rows), fates)
+            rows = logic.next_rows((row << 1, row, row >> 1) for row in rows)
         spare = STAGGER - generations.literal_value
         new = [(row >> STAGGER) & row.filled(ROW_MASK) for row in rows][spare : spare + VECTORS]
 

@@ -27,7 +27,7 @@ from newlife.life.tile_step import (
     evolve,
     row_of,
 )
-from newlife.life.vectors import KernelRule
+from newlife.life.logic import KernelRule
 from newlife.life.words import GOLDEN, mix
 
 # The entries of `Tiles.state`. The last two are pairs, by phase.
@@ -49,7 +49,7 @@ class Tiles(NamedTuple):
     words: NDArray[Any]
     places: NDArray[Any]
     """Each tile's column and row."""
-    index: NDArray[Any]
+    table: NDArray[Any]
     """A hash table from place to tile, with linear probing."""
     queue: NDArray[Any]
     """The tiles that are awake."""
@@ -66,7 +66,7 @@ def make_tiles(capacity: int) -> Tiles:
         state=np.zeros(POPULATION + 2, np.int64),
         words=aligned,
         places=np.zeros((capacity, 2), np.int64),
-        index=np.zeros(1 << (2 * capacity - 1).bit_length(), np.uint32),
+        table=np.zeros(1 << (2 * capacity - 1).bit_length(), np.uint32),
         queue=np.zeros(capacity, np.uint32),
         queued=np.zeros(capacity, np.uint8),
         changes=np.zeros(3 * capacity, np.uint32),
@@ -82,10 +82,10 @@ def copy_tiles(tiles: Tiles, capacity: int) -> Tiles:
     twin.words[: used * TILE] = tiles.words[: used * TILE]
     twin.places[:used] = tiles.places[:used]
     twin.queue[:used] = tiles.queue[:used]
-    if len(twin.index) == len(tiles.index):
-        twin.index[:] = tiles.index
+    if len(twin.table) == len(tiles.table):
+        twin.table[:] = tiles.table
     else:
-        _reindex(twin)
+        _fill_table(twin)
     return twin
 
 
@@ -93,8 +93,8 @@ def copy_tiles(tiles: Tiles, capacity: int) -> Tiles:
 def clear(tiles: Tiles) -> None:
     for entry in range(len(tiles.state)):
         tiles.state[entry] = 0
-    for entry in range(len(tiles.index)):
-        tiles.index[entry] = 0
+    for entry in range(len(tiles.table)):
+        tiles.table[entry] = 0
     tiles.state[USED] = FIRST
 
 
@@ -110,11 +110,11 @@ def place_hash(column: int, row: int) -> np.uint64:
 
 @inline
 def _entry(tiles: Tiles, column: int, row: int) -> int:
-    """Where the index has this place, or would have it."""
-    mask = len(tiles.index) - 1
+    """Where the table has this place, or would have it."""
+    mask = len(tiles.table) - 1
     entry = np.int64(place_hash(column, row)) & mask
     while True:
-        tile = tiles.index[entry]
+        tile = tiles.table[entry]
         if tile == 0 or (tiles.places[tile, 0] == column and tiles.places[tile, 1] == row):
             return int(entry)
         entry = (entry + 1) & mask
@@ -123,7 +123,7 @@ def _entry(tiles: Tiles, column: int, row: int) -> int:
 @kernel
 def find(tiles: Tiles, column: int, row: int) -> int:
     """The tile at this place, or 0."""
-    return np.int64(tiles.index[_entry(tiles, column, row)])  # type: ignore[return-value]
+    return np.int64(tiles.table[_entry(tiles, column, row)])  # type: ignore[return-value]
 
 
 @inline
@@ -137,12 +137,12 @@ def _linked_place(tiles: Tiles, tile: int, phase: int, link: int) -> tuple[int, 
 def claim(tiles: Tiles, column: int, row: int) -> int:
     """The tile at this place, made if need be. There must be room."""
     entry = _entry(tiles, column, row)
-    tile: int = tiles.index[entry]
+    tile: int = tiles.table[entry]
     if tile:
         return tile
     tile = tiles.state[USED]
     tiles.state[USED] += 1
-    tiles.index[entry] = tile
+    tiles.table[entry] = tile
     tiles.places[tile, 0], tiles.places[tile, 1] = column, row
     tiles.queued[tile] = 0
     for word in range(TILE):
@@ -165,7 +165,7 @@ def _reached_links(columns: int, strip_columns: int, phase: int) -> int:
 
 @inline
 def _live_columns(tiles: Tiles, tile: int, phase: int) -> tuple[int, int]:
-    """The columns with a live cell, anywhere and in the strip that the tile above or below reads."""
+    """The columns with a live cell: anywhere, and in the strip that is read from above or below."""
     block = block_of(tile, phase)
     columns = strip_columns = 0
     for word in range(HEIGHT):
@@ -209,11 +209,11 @@ def finish_edit(tiles: Tiles) -> bool:
 
 
 @kernel
-def _reindex(tiles: Tiles) -> None:
-    for entry in range(len(tiles.index)):
-        tiles.index[entry] = 0
+def _fill_table(tiles: Tiles) -> None:
+    for entry in range(len(tiles.table)):
+        tiles.table[entry] = 0
     for tile in range(FIRST, tiles.state[USED]):
-        tiles.index[_entry(tiles, tiles.places[tile, 0], tiles.places[tile, 1])] = tile
+        tiles.table[_entry(tiles, tiles.places[tile, 0], tiles.places[tile, 1])] = tile
 
 
 @kernel
@@ -254,7 +254,7 @@ def collect(tiles: Tiles) -> None:
     for turn in range(state[AWAKE]):
         tiles.queue[turn] = renumbered[tiles.queue[turn]]
     state[USED] = state[KEPT] = kept
-    _reindex(tiles)
+    _fill_table(tiles)
 
 
 @inline

@@ -7,37 +7,14 @@ generic vector types, which LLVM maps to whatever the processor has.
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import Any
 
 from llvmlite import ir
 from numba import types
 from numba.core import cgutils
 from numba.extending import intrinsic
 
-from newlife.life.logic import Fates
-
 _LANE = ir.IntType(32)
-
-
-class Conway(NamedTuple):
-    """B3/S23, which needs the least logic."""
-
-    birth: int
-    survival: int
-
-
-class Moore(NamedTuple):
-    birth: int
-    survival: int
-
-
-class VonNeumann(NamedTuple):
-    birth: int
-    survival: int
-
-
-KernelRule = Conway | Moore | VonNeumann
-"""A rule as kernels take it. They are compiled once for each type, and only when it is used."""
 
 
 def emitter(function: Callable[..., Any]) -> Callable[..., Any]:
@@ -59,6 +36,16 @@ class Vector:
         """A constant of the same shape."""
         return self._with(ir.Constant(self.value.type, [number] * self.value.type.count))
 
+    def _gate(self, value: Any) -> "Vector":
+        """Keep LLVM from merging a gate with its neighbours, which would take half as many again.
+
+        Its portable fence exists only for floats, and costs no instruction.
+        """
+        shape = self.value.type
+        floats = ir.VectorType(ir.FloatType(), shape.count * shape.element.width // 32)
+        fenced = _call(self.builder, "arithmetic.fence", floats, [self.builder.bitcast(value, floats)])
+        return self._with(self.builder.bitcast(fenced, shape))
+
     def __and__(self, other: "Vector") -> "Vector":
         return self._with(self.builder.and_(self.value, other.value))
 
@@ -66,13 +53,27 @@ class Vector:
         return self._with(self.builder.or_(self.value, other.value))
 
     def __xor__(self, other: "Vector") -> "Vector":
-        return self._with(self.builder.xor(self.value, other.value))
+        return self._gate(self.builder.xor(self.value, other.value))
+
+    def __invert__(self) -> "Vector":
+        return self._with(self.builder.not_(self.value))
+
+    def without(self, other: "Vector") -> "Vector":
+        return self._gate((self & ~other).value)
+
+    # Many processors do each of the next three in one instruction.
+
+    def xor(self, second: "Vector", third: "Vector") -> "Vector":
+        return self._with(self.builder.xor(self.value, second.value)) ^ third
+
+    def xor_without(self, second: "Vector", third: "Vector") -> "Vector":
+        return self ^ (second & ~third)
+
+    def choose(self, if_set: "Vector", if_clear: "Vector") -> "Vector":
+        return self._gate((self & if_set | ~self & if_clear).value)
 
     def __add__(self, other: "Vector") -> "Vector":
         return self._with(self.builder.add(self.value, other.value))
-
-    def __invert__(self) -> "Vector":
-        return self ^ self.filled(-1)
 
     def __lshift__(self, bits: int) -> "Vector":
         return self._with(self.builder.shl(self.value, self.filled(bits).value))
@@ -133,28 +134,10 @@ class Memory:
         return builder.bitcast(first, self.shape.as_pointer())
 
 
-def fates_of(builder: Any, kind: Any, rule: Any, shape: Any) -> Fates[Vector] | None:
-    """Spread a `KernelRule` into vectors."""
-    if kind.instance_class is Conway:
-        return None
-    birth, survival = cgutils.unpack_tuple(builder, rule)
-    counts = range(9 if kind.instance_class is Moore else 5)
-
-    def spread(mask: Any, count: int) -> Vector:
-        bit = builder.trunc(builder.lshr(mask, mask.type(count)), ir.IntType(1))
-        lane, vector = builder.sext(bit, shape.element), ir.Constant(shape, None)
-        for index in range(shape.count):
-            vector = builder.insert_element(vector, lane, _LANE(index))
-        return Vector(builder, vector)
-
-    differs = builder.xor(birth, survival)
-    return Fates([spread(birth, k) for k in counts], [spread(differs, k) for k in counts])
-
-
 def _call(builder: Any, name: str, result: Any, arguments: Sequence[Any]) -> Any:
     """Call one of LLVM's portable intrinsics."""
     shape = arguments[0].type
-    suffix = f"v{shape.count}{shape.element}" if isinstance(shape, ir.VectorType) else shape
+    suffix = f"v{shape.count}{shape.element.intrinsic_name}"
     signature = ir.FunctionType(result, [argument.type for argument in arguments])
     function = cgutils.get_or_insert_function(builder.module, signature, f"llvm.{name}.{suffix}")
     return builder.call(function, arguments)
