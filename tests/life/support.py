@@ -11,7 +11,7 @@ from tests.life.reference import picture
 
 GLIDER = picture(".o. ..o ooo")
 R_PENTOMINO = picture(".oo oo. .o.")
-SIDES = st.sampled_from([1, 2, 3, 7, 8, 9, 15, 16, 17, 63, 64, 65, 127, 128, 129])
+SIDES = st.sampled_from([1, 2, 3, 7, 8, 9, 10, 15, 16, 17, 63, 64, 65, 127, 128, 129])
 
 
 def as_array(cells):

@@ -10,7 +10,7 @@ from newlife.core.errors import InputError
 from newlife.core.randomness import Purpose, stream
 from newlife.life import grid_kernels
 from newlife.life.engine import BaseEngine, Bounds, as_cells
-from newlife.life.grid_kernels import BLOCK_ROWS, BLOCK_WORDS, Chance, Grid
+from newlife.life.grid_kernels import BLOCK_BYTES, BLOCK_ROWS, Chance, Grid
 from newlife.life.words import Cells, Recording, View
 from newlife.settings.rule import Rule
 
@@ -19,17 +19,26 @@ _SLOWER_BY_CHANCE = 8
 _SLOWER_TRACED = 2
 
 
+def _make_grid(width: int, height: int, torus: bool) -> Grid:
+    span = -(-width // 8)
+    sites = np.zeros((8, -(-span // 8) * 8), bool)
+    sites[:, :span] = np.arange(8 * span).reshape(8, span) < width
+    inside = np.packbits(sites, axis=0, bitorder="little")[0].view(np.uint64)
+    # Two words between rows hold their margins.
+    stride = -(-span // BLOCK_BYTES) * BLOCK_BYTES // 8 + 2
+    area = stride * (-(-height // BLOCK_ROWS) * BLOCK_ROWS + 2) + 2
+    words, corner = np.zeros(2 * area, np.uint64), stride + 2
+    octets = words.view(np.uint8)
+    return Grid(octets, words, inside, width, height, span, stride, torus, corner, area + corner)
+
+
 class GridEngine(BaseEngine):
     def __init__(
         self, rule: Rule, time: int = 0, update_probability: float = 1.0, seed: int = 0
     ) -> None:
         super().__init__(rule, time)
         assert rule.size is not None
-        width, height = rule.size
-        stride = -(-width // (64 * BLOCK_WORDS)) * BLOCK_WORDS + 2
-        area = stride * (-(-height // BLOCK_ROWS) * BLOCK_ROWS + 2)
-        words, corner = np.zeros(2 * area, np.uint64), stride + 1
-        self._grid = Grid(words, width, height, stride, rule.grid == "torus", corner, area + corner)
+        self._grid = _make_grid(*rule.size, rule.grid == "torus")
         self._chance = None
         if update_probability < 1:
             threshold = np.uint64(int(update_probability * 2**64))
@@ -58,7 +67,8 @@ class GridEngine(BaseEngine):
 
     def copy(self) -> Self:
         twin = copy.copy(self)
-        twin._grid = self._grid._replace(words=self._grid.words.copy())
+        words = self._grid.words.copy()
+        twin._grid = self._grid._replace(octets=words.view(np.uint8), words=words)
         return twin
 
     def cells(self) -> Cells:
@@ -71,8 +81,8 @@ class GridEngine(BaseEngine):
         ys = np.flatnonzero(rows.any(axis=1))
         if not len(ys):
             return None
-        columns = np.bitwise_or.reduce(rows, axis=0).astype("<u8").view(np.uint8)
-        xs = np.flatnonzero(np.unpackbits(columns, bitorder="little"))
+        columns = np.bitwise_or.reduce(rows, axis=0).view(np.uint8)[None, : self._grid.span]
+        xs = np.flatnonzero(np.unpackbits(columns, axis=0, bitorder="little"))
         left, top, right, bottom = map(int, (xs[0], ys[0], xs[-1], ys[-1]))
         x, y = self.rule.origin
         return x + left, y + top, right - left + 1, bottom - top + 1
@@ -102,10 +112,9 @@ class GridEngine(BaseEngine):
 
     def _rows(self) -> NDArray[np.uint64]:
         """A copy of the sites, without margin or padding."""
-        words, width, height, stride, _, present, _ = self._grid
-        padded = words[present : present + height * stride].reshape(height, stride)
-        rows = padded[:, : -(-width // 64)].copy()
-        rows[:, -1] &= np.uint64((2**64 - 1) >> (-width % 64))
+        grid = self._grid
+        padded = grid.words[grid.present :][: grid.height * grid.stride].reshape(grid.height, -1)
+        rows: NDArray[np.uint64] = padded[:, : len(grid.inside)] & grid.inside
         return rows
 
     def _run(self, steps: int, recording: Recording) -> int:

@@ -1,15 +1,14 @@
-"""A torus or bounded plane as rows of 64-bit words, and its step.
+"""A torus or bounded plane as rows of bytes, and its step.
 
-    +---+---------------+-+----+
-    | m | m  m  m  m  m |m|    |     The sites have a margin (m), one site wide, that holds the
-    | m | sites         |m|    |     opposite edge of a torus or is dead. So the step needs no
-    | m |               |m|    |     case for edges. It works in blocks of 2 words by 16 rows,
-    | m | m  m  m  m  m |m|    |     and what it computes beyond the margin is never read as
-    +---+---------------+-+    |     a site. Two such grids lie in one array, and take turns
-    |                  padding |     to be the present.
-    +--------------------------+
+A row of up to 8n sites takes n bytes, its span. Site x is bit `x // n` of byte `x % n`:
 
-A row's sites start at bit 0 of its second word.
+    byte     -1 |  0  1  2 |  3        So the neighbours of a vector's sites are the vectors a
+    bit 0     m |  0  1  2 |  3        byte before and a byte after it, with no shifts. Around
+    bit 1     2 |  3  4  5 |  6        the sites is a margin that repeats those next to them,
+    bit 2     5 |  6  7  m |           or is dead beyond the edge of a bounded plane.
+
+The step works in blocks of 16 bytes by 16 rows. What it computes outside `Grid.inside` is
+overwritten by the margin or ignored. Two grids lie in one array, and take turns as the present.
 """
 
 from typing import Any, NamedTuple
@@ -34,15 +33,21 @@ from newlife.life.words import (
     record,
 )
 
-BLOCK_WORDS = 2
+BLOCK_BYTES = 16
 BLOCK_ROWS = 16
-_TOP_BIT = np.uint64(63)
+_LOW_BITS = np.uint64(0x0101010101010101)
+_GATHER = np.uint64(0x0102040810204080)  # a factor that brings those bits into the top byte
 
 
 class Grid(NamedTuple):
-    words: NDArray[np.uint64]
+    octets: NDArray[Any]
+    words: NDArray[Any]
+    """The same memory, 64 bits at a time."""
+    inside: NDArray[Any]
+    """The bits of a row's words that are sites."""
     width: int
     height: int
+    span: int
     stride: int
     """Words from a row to the next."""
     torus: bool
@@ -62,67 +67,87 @@ class Chance(NamedTuple):
 
 @emitter
 def _evolve_block(
-    _typing: Any, words: Any, source: Any, target: Any, stride: Any, rule: Any
+    _typing: Any, octets: Any, source: Any, target: Any, stride: Any, rule: Any
 ) -> Any:
     def emit(context: Any, builder: Any, _signature: Any, arguments: Any) -> Any:
         array, source, target, stride, masks = arguments
-        memory = Memory(context, builder, words, array, BLOCK_WORDS)
+        memory = Memory(context, builder, octets, array, BLOCK_BYTES)
 
         def row_at(start: Any, y: int) -> Any:
             return builder.add(start, builder.mul(stride, stride.type(y)))
 
         def with_sides(y: int) -> tuple[Vector, Vector, Vector]:
-            before, row, after = (memory.load(row_at(source, y), word) for word in (-1, 0, 1))
-            return row << 1 | before >> 63, row, row >> 1 | after << 63
+            start = row_at(source, y)
+            return memory.load(start, -1), memory.load(start), memory.load(start, 1)
 
         logic = Logic(builder, rule, masks, memory.shape)
         for y, row in enumerate(logic.next_rows(map(with_sides, range(-1, BLOCK_ROWS + 1)))):
             memory.store(row, row_at(target, y))
         return context.get_dummy_value()
 
-    return types.none(words, types.int64, types.int64, types.int64, rule), emit
+    return types.none(octets, types.int64, types.int64, types.int64, rule), emit
 
 
 @inline
 def _swapped(grid: Grid) -> Grid:
-    words, width, height, stride, torus, present, spare = grid
-    return Grid(words, width, height, stride, torus, spare, present)
+    octets, words, inside, width, height, span, stride, torus, present, spare = grid
+    return Grid(octets, words, inside, width, height, span, stride, torus, spare, present)
 
 
 @inline
-def _tail_mask(grid: Grid) -> np.uint64:
-    return (ONE << np.uint64(grid.width & 63)) - ONE
+def _word_at(grid: Grid, y: int, word: int) -> np.uint64:
+    return np.uint64(grid.present + y * grid.stride + word)
 
 
 @inline
 def _sites(grid: Grid, y: int, word: int) -> np.uint64:
-    sites: np.uint64 = grid.words[np.uint64(grid.present + y * grid.stride + word)]
-    return sites & _tail_mask(grid) if word == grid.width >> 6 else sites
+    return np.uint64(grid.words[_word_at(grid, y, word)] & grid.inside[word])
+
+
+@inline
+def _eight_sites(grid: Grid, y: int, bit: int, word: int) -> np.uint64:
+    """The sites from `bit * span + 8 * word` on, side by side."""
+    return (_sites(grid, y, word) >> np.uint64(bit) & _LOW_BITS) * _GATHER >> np.uint64(56)
+
+
+@inline
+def _fill_sides(grid: Grid, first: int, end: int) -> None:
+    octets, span = grid.octets, grid.span
+    last_bit, last_byte = divmod(grid.width - 1, span)
+    for y in range(first, end):
+        start = 8 * (grid.present + y * grid.stride)
+        west, east = octets[np.uint64(start)], octets[np.uint64(start + last_byte)] >> last_bit
+        octets[np.uint64(start - 1)] = octets[np.uint64(start + span - 1)] << 1 | east & grid.torus
+        octets[np.uint64(start + span)] = west >> 1
+        beyond = np.uint64(start + last_byte + 1)
+        octets[beyond] = octets[beyond] & ~(1 << last_bit) | (west & grid.torus) << last_bit
+
+
+@inline
+def _fill_top_and_bottom(grid: Grid) -> None:
+    words, stride = grid.words, grid.stride
+    first, last = grid.present - 1, grid.present - 1 + (grid.height - 1) * stride
+    for word in range(stride):
+        words[np.uint64(first - stride + word)] = words[np.uint64(last + word)] * grid.torus
+        words[np.uint64(last + stride + word)] = words[np.uint64(first + word)] * grid.torus
 
 
 @kernel
 def fill_margin(grid: Grid) -> None:
-    words, width, stride = grid.words, grid.width, grid.stride
-    wraps = np.uint64(grid.torus)
-    for y in range(grid.height):
-        start = grid.present + y * stride
-        west = words[np.uint64(start)] & wraps
-        east = words[np.uint64(start + (width - 1 >> 6))] >> np.uint64(width - 1 & 63) & wraps
-        tail = np.uint64(start + (width >> 6))
-        words[tail] = words[tail] & _tail_mask(grid) | west << np.uint64(width & 63)
-        words[np.uint64(start - 1)] = east << _TOP_BIT
-    first, last = grid.present - 1, grid.present - 1 + (grid.height - 1) * stride
-    for word in range(stride):
-        words[first - stride + word] = words[last + word] * wraps
-        words[last + stride + word] = words[first + word] * wraps
+    _fill_sides(grid, 0, grid.height)
+    _fill_top_and_bottom(grid)
 
 
 @kernel
 def _evolve(grid: Grid, rule: KernelRule) -> None:
     """Write the next generation to the spare grid."""
+    following = _swapped(grid)
     for y in range(0, grid.height, BLOCK_ROWS):
-        for word in range(y * grid.stride, (y + 1) * grid.stride - 2, BLOCK_WORDS):
-            _evolve_block(grid.words, grid.present + word, grid.spare + word, grid.stride, rule)
+        source, target = (8 * (grid.present + y * grid.stride), 8 * (grid.spare + y * grid.stride))
+        for byte in range(0, grid.span, BLOCK_BYTES):
+            _evolve_block(grid.octets, source + byte, target + byte, 8 * grid.stride, rule)
+        _fill_sides(following, y, min(y + BLOCK_ROWS, grid.height))  # while still in the cache
+    _fill_top_and_bottom(following)
 
 
 @inline
@@ -147,14 +172,15 @@ def _updated(sites: np.uint64, threshold: np.uint64, counter: np.uint64) -> np.u
 @kernel
 def _hold_back(grid: Grid, chance: Chance, step: int) -> None:
     """Undo, in the spare grid, the changes at the sites that this step does not update."""
-    words, across = grid.words, (grid.width + 63) >> 6
+    words, across, following = grid.words, len(grid.inside), _swapped(grid)
     key = mix(chance.key + mix(chance.time + np.uint64(step)))
     for y in range(grid.height):
         for word in range(across):
-            old = words[np.uint64(grid.present + y * grid.stride + word)]
-            at = np.uint64(grid.spare + y * grid.stride + word)
+            old, at = _sites(grid, y, word), _word_at(following, y, word)
+            changes = old ^ _sites(following, y, word)
             counter = key + np.uint64(64 * (y * across + word)) * GOLDEN
-            words[at] = old ^ _updated(old ^ words[at], chance.threshold, counter)
+            words[at] = old ^ _updated(changes, chance.threshold, counter)
+    fill_margin(following)
 
 
 @kernel
@@ -167,7 +193,6 @@ def run(
         if chance is not None:
             _hold_back(grid, chance, step)
         grid = _swapped(grid)
-        fill_margin(grid)
         if len(recording.rows):
             hashed = fingerprint(grid) if recording.fingerprint >= 0 else 0
             if record(recording, step, population(grid), hashed):
@@ -180,7 +205,7 @@ def is_still(grid: Grid, rule: KernelRule) -> bool:
     _evolve(grid, rule)
     following = _swapped(grid)
     for y in range(grid.height):
-        for word in range((grid.width + 63) >> 6):
+        for word in range(len(grid.inside)):
             if _sites(grid, y, word) != _sites(following, y, word):
                 return False
     return True
@@ -190,10 +215,8 @@ def is_still(grid: Grid, rule: KernelRule) -> bool:
 def population(grid: Grid) -> int:
     total = 0
     for y in range(grid.height):
-        start = grid.present + y * grid.stride
-        for word in range(grid.width >> 6):
-            total += count_ones(grid.words[np.uint64(start + word)])
-        total += count_ones(_sites(grid, y, grid.width >> 6))
+        for word in range(len(grid.inside)):
+            total += count_ones(_sites(grid, y, word))
     return total
 
 
@@ -201,7 +224,7 @@ def population(grid: Grid) -> int:
 def fingerprint(grid: Grid) -> int:
     total = salt = np.uint64(0)
     for y in range(grid.height):
-        for word in range((grid.width + 63) >> 6):
+        for word in range(len(grid.inside)):
             salt += GOLDEN
             total += mix(_sites(grid, y, word) ^ salt)
     return np.int64(total)  # type: ignore[return-value]
@@ -211,27 +234,28 @@ def fingerprint(grid: Grid) -> int:
 def list_cells(grid: Grid, left: int, top: int, cells: Cells) -> None:
     listed = 0
     for y in range(grid.height):
-        for word in range((grid.width + 63) >> 6):
-            listed = list_word(cells, listed, _sites(grid, y, word), left + 64 * word, top + y)
+        for bit in range(8):
+            for word in range(len(grid.inside)):
+                x = left + bit * grid.span + 8 * word
+                listed = list_word(cells, listed, _eight_sites(grid, y, bit, word), x, top + y)
 
 
 @kernel
 def draw(grid: Grid, left: int, top: int, view: View) -> None:
-    height, width = view.counts.shape
     for y in range(grid.height):
-        if 0 <= ((top + y) >> view.shift) - view.top < height:
-            for word in range((grid.width + 63) >> 6):
-                x = left + 64 * word
-                if (x + 63) >> view.shift >= view.left and x >> view.shift < view.left + width:
-                    draw_word(view, _sites(grid, y, word), x, top + y)
+        if 0 <= ((top + y) >> view.shift) - view.top < len(view.counts):
+            for word in range(len(grid.inside)):
+                for bit in range(8 if _sites(grid, y, word) else 0):
+                    x = left + bit * grid.span + 8 * word
+                    draw_word(view, _eight_sites(grid, y, bit, word), x, top + y)
 
 
 @kernel
 def write_cells(grid: Grid, left: int, top: int, cells: Cells, alive: bool) -> None:
     for cell in range(len(cells)):
-        x, y = cells[cell, 0] - left, cells[cell, 1] - top
-        at, bit = grid.present + y * grid.stride + (x >> 6), ONE << np.uint64(x & 63)
-        grid.words[at] = grid.words[at] | bit if alive else grid.words[at] & ~bit
+        bit, byte = divmod(cells[cell, 0] - left, grid.span)
+        at = 8 * (grid.present + (cells[cell, 1] - top) * grid.stride) + byte
+        grid.octets[at] = grid.octets[at] & ~(1 << bit) | alive << bit
     fill_margin(grid)
 
 
@@ -239,8 +263,10 @@ def write_cells(grid: Grid, left: int, top: int, cells: Cells, alive: bool) -> N
 def write_rows(grid: Grid, rows: NDArray[np.uint8], left: int, top: int) -> None:
     """Add the live cells of packed rows, `left` and `top` sites in from the grid's corner."""
     for y in range(len(rows)):
-        for half in range((grid.width + 31) >> 5):
-            sites = np.uint64(packed_sites(rows, 32 * half - left, y))
-            at = grid.present + (top + y) * grid.stride + (half >> 1)
-            grid.words[at] |= sites << np.uint64(32 * (half & 1))
+        start = 8 * (grid.present + (top + y) * grid.stride)
+        for bit in range(8):
+            for first in range(0, grid.span, 32):
+                sites = packed_sites(rows, bit * grid.span + first - left, y)
+                for k in range(min(32, grid.span - first)):
+                    grid.octets[np.uint64(start + first + k)] |= (sites >> k & 1) << bit
     fill_margin(grid)

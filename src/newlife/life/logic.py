@@ -1,7 +1,8 @@
 """Life's rule as logic on vectors that hold one site in each bit. Grids and tiles share it.
 
 A site's total counts the site itself with its neighbours. Sums along a row serve three rows of
-the result, and the sum of two rows serves two, so B3/S23 takes 11 gates a vector.
+the result, and the sum of two rows serves two, so B3/S23 takes 11.5 gates a vector.
+The gates `xor` and `xor_without` are preferred to `choose`, which overwrites an input on ARM.
 """
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -41,12 +42,8 @@ class _Row(NamedTuple):
     twos: Vector
 
 
-class _Pair(NamedTuple):
-    """The binary digits of the sum of two rows. Its twos are the XOR of `twos_parts`."""
-
-    ones: Vector
-    twos_parts: tuple[Vector, Vector]
-    fours: Vector
+_PairedRule = Callable[[Vector, _Row], Vector]
+"""Knows two rows. From the sites of one of them and the row beyond it, gives their future."""
 
 
 class Logic:
@@ -69,45 +66,60 @@ class Logic:
                 ones, carry = _add(above.alive, below.alive, row.ones)
                 yield self._look_up(row.alive, ones, None, carry, row.twos)
             elif turn % 2 == 0:
-                pair = _add_rows(row, below)
-                yield self._moore(row.alive, pair, above)
+                paired = (_conway if self._kind is Conway else self._moore)(row, below)
+                yield paired(row.alive, above)
             else:
-                yield self._moore(row.alive, pair, below)
+                yield paired(row.alive, below)
             above, row = row, below
 
-    def _moore(self, alive: Vector, pair: _Pair, third: _Row) -> Vector:
-        twos = third.twos.xor(*pair.twos_parts)
-        if self._kind is Conway:
-            # A total of 3, or of 4 if alive. These gates come from a search for the fewest.
-            decided = third.ones.choose(pair.fours, twos)
-            by_twos = pair.ones.choose(alive, pair.fours.choose(third.twos, third.ones))
-            return decided.choose(pair.ones.without(pair.fours), by_twos.choose(twos, alive))
-        carry = pair.ones & third.ones
-        fours = twos.choose(carry, third.twos)
-        return self._look_up(alive, pair.ones ^ third.ones, twos ^ carry, fours, pair.fours)
+    def _moore(self, upper: _Row, lower: _Row) -> _PairedRule:
+        pair_ones = upper.ones ^ lower.ones
+        carried = upper.twos.xor_without(upper.ones, pair_ones)
+        pair_fours = carried.choose(lower.twos, upper.twos)
+        not_carried = ~carried
+
+        def future(alive: Vector, third: _Row) -> Vector:
+            ones = pair_ones ^ third.ones
+            twos_agree = third.twos.xor(lower.twos, not_carried)
+            no_twos = twos_agree.xor_without(third.ones, ones)
+            fours = twos_agree.choose(third.twos, no_twos)
+            return self._look_up(alive, ones, no_twos, fours, pair_fours)
+
+        return future
 
     def _look_up(
-        self, alive: Vector, ones: Vector, twos: Vector | None, high: Vector, also_high: Vector
+        self, alive: Vector, ones: Vector, no_twos: Vector | None, high: Vector, also_high: Vector
     ) -> Vector:
         """Each site's fate, by the digits of its total. The last two have equal weight."""
-        fates = self._fates(alive, 6 if twos is None else 10)
+        fates = self._fates(alive, 6 if no_twos is None else 10)
         fates = [ones.choose(fates[k + 1], fates[k]) for k in range(0, len(fates), 2)]
-        if twos is not None:
-            fates = [twos.choose(fates[1], fates[0]), twos.choose(fates[3], fates[2]), fates[4]]
+        if no_twos is not None:
+            fates = [no_twos.choose(*fates[:2]), no_twos.choose(*fates[2:4]), fates[4]]
         neither, one, both = fates
         return high.choose(also_high.choose(both, one), also_high.choose(one, neither))
 
 
 def _add(a: Vector, b: Vector, c: Vector) -> tuple[Vector, Vector]:
     """The ones and the twos of a + b + c."""
-    unequal = a ^ b
-    return unequal ^ c, unequal.choose(c, a)
+    ones = a.xor(b, c)
+    return ones, (a & b).xor_without(c, ones)
 
 
-def _add_rows(a: _Row, b: _Row) -> _Pair:
-    ones = a.ones ^ b.ones
-    carried = b.twos.xor_without(a.ones, ones)
-    return _Pair(ones, (a.twos, carried), carried.choose(a.twos, b.twos))
+def _conway(upper: _Row, lower: _Row) -> _PairedRule:
+    """Alive at a total of 3, and unchanged at 4. These gates come from a search for the fewest."""
+    ones = upper.ones ^ lower.ones
+    carried = upper.twos.xor_without(upper.ones, ones)
+    a = lower.twos.xor_without(upper.twos, carried)
+    b = a.xor_without(lower.twos, carried)
+    c = ones.xor_without(lower.twos, a)
+
+    def future(alive: Vector, third: _Row) -> Vector:
+        twos = third.twos.xor(lower.twos, carried)
+        d = twos.without(b)
+        e = third.ones.xor_without(c, alive & third.ones)
+        return d.xor_without(d.xor_without(alive, twos), e)
+
+    return future
 
 
 def _fate_table(builder: Any, rule: Any, shape: Any) -> Callable[[Vector, int], Sequence[Vector]]:

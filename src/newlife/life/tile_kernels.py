@@ -4,10 +4,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from newlife.core.jit import inline, kernel
+from newlife.life.logic import Conway, KernelRule
 from newlife.life.tile_step import (
     HEIGHT,
     ROW_MASK,
     STAGGER,
+    STRIP,
     WIDTH,
     block_of,
     evolve,
@@ -29,7 +31,6 @@ from newlife.life.tiles import (
     sources_of,
     step,
 )
-from newlife.life.logic import Conway, KernelRule
 from newlife.life.vectors import count_ones, highest_one, lowest_one
 from newlife.life.words import (
     GOLDEN,
@@ -118,7 +119,8 @@ def corner_of(tiles: Tiles, tile: int) -> tuple[int, int]:
 
 @inline
 def sites_of(tiles: Tiles, tile: int, y: int) -> np.uint64:
-    return np.uint64(tiles.words[block_of(tile, tiles.state[PHASE]) + row_of(y)])
+    phase = tiles.state[PHASE]
+    return np.uint64(tiles.words[block_of(tile, phase) + row_of(y)] >> STRIP * phase)
 
 
 @kernel
@@ -183,7 +185,8 @@ def write_cells(tiles: Tiles, cells: Cells, alive: bool) -> bool:
                     return False
                 tile = claim(tiles, column, row)
         word = block_of(tile, phase) + row_of(y)
-        tiles.words[word] = tiles.words[word] & ~(1 << x) | alive << x
+        bit = x + STRIP * phase
+        tiles.words[word] = tiles.words[word] & ~(1 << bit) | alive << bit
     return True
 
 
@@ -201,5 +204,6 @@ def write_rows(tiles: Tiles, rows: NDArray[np.uint8], left: int, top: int) -> bo
                     if not has_room(tiles, 1):
                         return False
                     tile = claim(tiles, column, row)
-                tiles.words[block_of(tile, phase) + row_of(y - row * HEIGHT)] |= sites
+                word = block_of(tile, phase) + row_of(y - row * HEIGHT)
+                tiles.words[word] |= sites << STRIP * phase
     return True

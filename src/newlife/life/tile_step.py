@@ -12,8 +12,9 @@ phase 1 lies two sites to the south-east of phase 0:
 
 A phase is a block of 32 words of 32 bits:
 
-    0..27   rows, lowest bit westmost. Row y is word `4 * (y % 7) + y // 7`, so a vector of four
-            words holds rows seven apart, and the rows below them are simply the next vector.
+    0..27   rows. Row y is word `4 * (y % 7) + y // 7`, so a vector of four words holds rows
+            seven apart, and the rows below them are simply the next vector. Lower bits are
+            farther west. Phase 0 uses bits 0..27 and phase 1 bits 4..31, as in the window.
     28..30  links: the tiles beside, above or below, and diagonal that a step from here reads
     31      the population, as of the last step of one generation
 """
@@ -42,7 +43,7 @@ BLOCK = COUNT + 1
 TILE = 2 * BLOCK
 ROW_MASK = (1 << WIDTH) - 1
 WEST_STRIP = (1 << STRIP) - 1
-EAST_STRIP = WEST_STRIP << (WIDTH - STRIP)
+EAST_STRIP = WEST_STRIP << WIDTH
 
 
 @inline
@@ -68,14 +69,19 @@ def evolve(
     if not all(isinstance(constant, types.IntegerLiteral) for constant in (phase, generations)):
         return None
 
+    # Shifting rows one way only leaves the result where the other phase keeps it.
+    drift = operator.rshift if phase.literal_value else operator.lshift
+
     def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         memory = Memory(context, builder, words, arguments[0], LANES)
         logic = Logic(builder, rule, arguments[3], memory.shape)
         rows = _window(memory, cgutils.unpack_tuple(builder, arguments[1]), phase.literal_value)
         for _ in range(generations.literal_value):
-            rows = logic.next_rows((row << 1, row, row >> 1) for row in rows)
+            rows = logic.next_rows((drift(row, 2), drift(row, 1), row) for row in rows)
         spare = STAGGER - generations.literal_value
-        new = [(row >> STAGGER) & row.filled(ROW_MASK) for row in rows][spare : spare + VECTORS]
+        kept = list(rows)[spare : spare + VECTORS]
+        mask = kept[0].filled(ROW_MASK << STRIP * (1 - phase.literal_value))
+        new = [drift(row, spare) & mask for row in kept]
 
         changes = [row ^ memory.load(arguments[2], k * LANES) for k, row in enumerate(new)]
         for k, row in enumerate(new):
@@ -101,7 +107,9 @@ def _window(memory: Memory, sources: list[Any], phase: int) -> Iterator[Vector]:
     @functools.cache
     def joined(whole: Any, strip: Any, vector: int) -> Vector:
         main, extra = memory.load(whole, vector * LANES), memory.load(strip, vector * LANES)
-        return main << STRIP | extra >> (WIDTH - STRIP) if phase else main | extra << WIDTH
+        if phase:
+            return main + (extra >> WIDTH)
+        return main & main.filled(ROW_MASK) | extra << WIDTH
 
     if phase == 1:
         for vector in range(VECTORS - STRIP, VECTORS):

@@ -14,6 +14,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from newlife.core.jit import inline, kernel
+from newlife.life.logic import KernelRule
 from newlife.life.tile_step import (
     BLOCK,
     COUNT,
@@ -27,7 +28,6 @@ from newlife.life.tile_step import (
     evolve,
     row_of,
 )
-from newlife.life.logic import KernelRule
 from newlife.life.words import GOLDEN, mix
 
 # The entries of `Tiles.state`. The last two are pairs, by phase.
@@ -140,7 +140,7 @@ def claim(tiles: Tiles, column: int, row: int) -> int:
     tile: int = tiles.table[entry]
     if tile:
         return tile
-    tile = tiles.state[USED]
+    tile = int(tiles.state[USED])
     tiles.state[USED] += 1
     tiles.table[entry] = tile
     tiles.places[tile, 0], tiles.places[tile, 1] = column, row
@@ -313,6 +313,15 @@ def _wake_readers(tiles: Tiles, phase: int) -> bool:
 
 
 @inline
+def _leave_phase(tiles: Tiles, rule: KernelRule, phase: int, generations: int) -> bool:
+    if generations == 2:
+        _visit_awake(tiles, rule, phase, 2)
+    else:
+        _visit_awake(tiles, rule, phase, 1)
+    return _wake_readers(tiles, phase)
+
+
+@inline
 def step(tiles: Tiles, rule: KernelRule, generations: int) -> int:
     """Go on by 1 or 2 generations, and return the number of tiles visited.
 
@@ -328,15 +337,12 @@ def step(tiles: Tiles, rule: KernelRule, generations: int) -> int:
         for turn in range(state[AWAKE]):
             tiles.queue[turn] = FIRST + turn
     visits: int = state[AWAKE]
-    if generations == 2 and phase == 0:
-        _visit_awake(tiles, rule, 0, 2)
-    elif generations == 2:
-        _visit_awake(tiles, rule, 1, 2)
-    elif phase == 0:
-        _visit_awake(tiles, rule, 0, 1)
+    # Constant arguments give each case its own code.
+    if phase == 0:
+        done = _leave_phase(tiles, rule, 0, generations)
     else:
-        _visit_awake(tiles, rule, 1, 1)
-    if not _wake_readers(tiles, phase):
+        done = _leave_phase(tiles, rule, 1, generations)
+    if not done:
         _forget_past(tiles)
         return -1
     state[PHASE] = 1 - phase

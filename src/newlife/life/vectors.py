@@ -37,13 +37,15 @@ class Vector:
         return self._with(ir.Constant(self.value.type, [number] * self.value.type.count))
 
     def _gate(self, value: Any) -> "Vector":
-        """Keep LLVM from merging a gate with its neighbours, which would take half as many again.
+        """Keep LLVM from rewriting a gate with its neighbours, which makes for more of them.
 
         Its portable fence exists only for floats, and costs no instruction.
         """
         shape = self.value.type
         floats = ir.VectorType(ir.FloatType(), shape.count * shape.element.width // 32)
-        fenced = _call(self.builder, "arithmetic.fence", floats, [self.builder.bitcast(value, floats)])
+        fenced = _call(
+            self.builder, "arithmetic.fence", floats, [self.builder.bitcast(value, floats)]
+        )
         return self._with(self.builder.bitcast(fenced, shape))
 
     def __and__(self, other: "Vector") -> "Vector":

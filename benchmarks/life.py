@@ -1,0 +1,124 @@
+"""Life's engines against Golly's QuickLife, side by side, on one thread.
+
+    python benchmarks/life.py /usr/share/golly/Patterns/Life/Breeders/breeder.lif
+
+Each time is the least of several, without loading or compiling. The exit status is 1 if a
+target is missed, and unequal populations are an error.
+"""
+
+import argparse
+import sys
+import tempfile
+import time
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+from golly import run_golly
+
+from newlife.core.randomness import Purpose, random_rows, stream
+from newlife.formats.patterns import read_pattern
+from newlife.life.engine import LifeEngine
+from newlife.life.start import start_engine
+from newlife.settings.rule import parse_rule
+
+ACORN = "bo$3bo$2o2b3o"
+GOSPER_GUN = (
+    "24bo$22bobo$12b2o6b2o12b2o$11bo3bo4b2o12b2o$2o8bo5bo3b2o$2o8bo3bob2o4bobo$10bo5bo7bo$"
+    "11bo3bo$12b2o"
+)
+OTHER_RULE = "B38/S238"
+"""Its soups settle much as B3/S23's do, so the work is alike."""
+
+
+class Job(NamedTuple):
+    name: str
+    file: bytes
+    generations: int
+    target: float | None
+    """The least ratio to QuickLife."""
+    like: str | None = None
+    """The job that this one must stay within twice the time of."""
+
+
+def rle(body: str, rule: str = "B3/S23", side: int = 0) -> bytes:
+    return f"x = {side}, y = {side}, rule = {rule}\n{body}!\n".encode()
+
+
+def soup(side: int, rule: str) -> bytes:
+    rows = random_rows(stream(1, Purpose.FIELD), (side, side), 0.5)
+    marks = np.frombuffer(b"bo", np.uint8)[np.unpackbits(rows, axis=1, bitorder="little")]
+    return rle("$\n".join(row.tobytes().decode() for row in marks), rule, side)
+
+
+def jobs(breeder: Path) -> list[Job]:
+    torus = ":T1024,1024"
+    return [
+        Job("soup", soup(2048, "B3/S23"), 2000, 2),
+        Job("soup, longer", soup(2048, "B3/S23"), 20_000, 2),
+        Job("acorn", rle(ACORN), 100_000, 2),
+        Job("gun", rle(GOSPER_GUN), 50_000, 2),
+        Job("breeder", breeder.read_bytes(), 8000, 2),
+        Job("torus", soup(1024, "B3/S23" + torus), 2000, 50),
+        Job(f"soup, {OTHER_RULE}", soup(2048, OTHER_RULE), 2000, None, like="soup"),
+        Job(f"torus, {OTHER_RULE}", soup(1024, OTHER_RULE + torus), 2000, None, like="torus"),
+    ]
+
+
+def time_run(start: LifeEngine, generations: int) -> tuple[float, int]:
+    """Seconds, and the final population."""
+    engine = start.copy()
+    began = time.perf_counter()
+    while engine.time < generations:
+        engine.advance(generations - engine.time)
+    population = engine.population
+    return time.perf_counter() - began, population
+
+
+def compare(job: Job, repeats: int) -> tuple[float, float, int]:
+    """Our seconds, QuickLife's, and the population on which they agree."""
+    pattern = read_pattern(job.file, job.name)
+    start = start_engine(parse_rule(pattern.rule or "B3/S23"), pattern.cells)
+    time_run(start, 2)
+    ours, theirs = [], []
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder, "pattern")
+        path.write_bytes(job.file)
+        for _ in range(repeats):
+            seconds, population = time_run(start, job.generations)
+            golly = run_golly(path, job.generations)
+            if population != golly.population:
+                sys.exit(f"{job.name}: {population:,} cells, but Golly has {golly.population:,}")
+            ours.append(seconds)
+            theirs.append(golly.seconds)
+    return min(ours), min(theirs), population
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
+    parser.add_argument("breeder", type=Path, help="a breeder's pattern file")
+    parser.add_argument("--repeats", type=int, default=3)
+    options = parser.parse_args()
+
+    print("| work | generations | population | newlife | QuickLife | ratio | target |")
+    print("|---|--:|--:|--:|--:|--:|---|")
+    seconds, all_met = {}, True
+    for job in jobs(options.breeder):
+        ours, theirs, population = compare(job, options.repeats)
+        seconds[job.name] = ours
+        if job.like:
+            slower = ours / seconds[job.like]
+            met, target = slower <= 2, f"twice B3/S23's time at most; took {slower:.2f}x"
+        else:
+            met, target = theirs / ours >= job.target, f"{job.target}x"
+        all_met &= met
+        print(
+            f"| {job.name} | {job.generations:,} | {population:,} | {ours:.3f} s | {theirs:.3f} s "
+            f"| {theirs / ours:.1f}x | {target}{'' if met else ' MISSED'} |",
+            flush=True,
+        )
+    return 0 if all_met else 1
+
+
+if __name__ == "__main__":
+    sys.exit(main())
