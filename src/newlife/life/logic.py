@@ -5,7 +5,8 @@ the result, and the sum of two rows serves two, so B3/S23 takes 11.5 gates a vec
 The gates `xor` and `xor_without` are preferred to `choose`, which overwrites an input on ARM.
 """
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+import functools
+from collections.abc import Callable, Iterable, Iterator
 from typing import Any, NamedTuple
 
 from numba.core import cgutils
@@ -52,7 +53,7 @@ class Logic:
     def __init__(self, builder: Any, kind: Any, rule: Any, shape: Any) -> None:
         self._kind = kind.instance_class
         if self._kind is not Conway:
-            self._fates = _fate_table(builder, rule, shape)
+            self._table = _FateTable(builder, rule, shape)
 
     def next_rows(self, rows: Iterable[tuple[Vector, Vector, Vector]]) -> Iterator[Vector]:
         """The next generation of all rows but the first and last.
@@ -64,7 +65,7 @@ class Logic:
         for turn, below in enumerate(sums):
             if self._kind is VonNeumann:
                 ones, carry = _add(above.alive, below.alive, row.ones)
-                yield self._look_up(row.alive, ones, None, carry, row.twos)
+                yield self._table.look_up(row.alive, [ones], carry, row.twos)
             elif turn % 2 == 0:
                 paired = (_conway if self._kind is Conway else self._moore)(row, below)
                 yield paired(row.alive, above)
@@ -76,27 +77,15 @@ class Logic:
         pair_ones = upper.ones ^ lower.ones
         carried = upper.twos.xor_without(upper.ones, pair_ones)
         pair_fours = carried.choose(lower.twos, upper.twos)
-        not_carried = ~carried
 
         def future(alive: Vector, third: _Row) -> Vector:
             ones = pair_ones ^ third.ones
-            twos_agree = third.twos.xor(lower.twos, not_carried)
-            no_twos = twos_agree.xor_without(third.ones, ones)
-            fours = twos_agree.choose(third.twos, no_twos)
-            return self._look_up(alive, ones, no_twos, fours, pair_fours)
+            carry = pair_ones & third.ones
+            unequal = third.twos.xor(lower.twos, carried)
+            fours = unequal.choose(carry, third.twos)
+            return self._table.look_up(alive, [ones, unequal ^ carry], fours, pair_fours)
 
         return future
-
-    def _look_up(
-        self, alive: Vector, ones: Vector, no_twos: Vector | None, high: Vector, also_high: Vector
-    ) -> Vector:
-        """Each site's fate, by the digits of its total. The last two have equal weight."""
-        fates = self._fates(alive, 6 if no_twos is None else 10)
-        fates = [ones.choose(fates[k + 1], fates[k]) for k in range(0, len(fates), 2)]
-        if no_twos is not None:
-            fates = [no_twos.choose(*fates[:2]), no_twos.choose(*fates[2:4]), fates[4]]
-        neither, one, both = fates
-        return high.choose(also_high.choose(both, one), also_high.choose(one, neither))
 
 
 def _add(a: Vector, b: Vector, c: Vector) -> tuple[Vector, Vector]:
@@ -122,33 +111,58 @@ def _conway(upper: _Row, lower: _Row) -> _PairedRule:
     return future
 
 
-def _fate_table(builder: Any, rule: Any, shape: Any) -> Callable[[Vector, int], Sequence[Vector]]:
-    """A function from sites to what would become of them at each total.
+def _xor(first: list[int], second: list[int]) -> list[int]:
+    return [a ^ b for a, b in zip(first, second, strict=True)]
 
-    That is always one of four vectors: all dead, the sites inverted, the sites, or all alive.
-    Loading the right one from memory leaves the vector units free for the gates.
+
+class _FateTable:
+    """Any rule, as a polynomial over XOR and AND in the digits of the total.
+
+    Each coefficient is the XOR of the fates at some totals, and so one of four vectors: all dead,
+    the sites inverted, the sites, or all alive. Loading the right one from memory leaves the
+    vector units free for the gates.
     """
-    birth, survival = cgutils.unpack_tuple(builder, rule)
-    number = birth.type
-    table = cgutils.alloca_once(builder, shape, size=4)
 
-    def entry(index: Any) -> Any:
-        return builder.gep(table, [index])
+    def __init__(self, builder: Any, rule: Any, shape: Any) -> None:
+        self._builder = builder
+        birth, survival = cgutils.unpack_tuple(builder, rule)
+        self._by_total = birth, builder.add(survival, survival)
+        self._vectors = cgutils.alloca_once(builder, shape, size=4)
+        self._entry = functools.cache(self._find_entry)
+        self._store(0, shape([0] * shape.count))
+        self._store(3, shape([-1] * shape.count))
 
-    def bit(mask: Any, place: int) -> Any:
-        return builder.and_(builder.lshr(mask, number(place)), number(1))
+    def look_up(self, alive: Vector, digits: list[Vector], high: Vector, also: Vector) -> Vector:
+        """Each site's fate. Its total has these low digits, and two high ones of equal weight."""
+        self._store(1, (~alive).value)
+        self._store(2, alive.value)
+        # A coefficient is named by its totals, a bit each. None is over 9, so where both high
+        # digits are set the twos can be ignored.
+        size = 1 << len(digits)
+        neither = [1 << total for total in range(size)]
+        one = [totals << size for totals in neither]
+        both = [totals << 2 * size for totals in neither[:2]] * (size // 2)
+        linear = self._expand(_xor(both, one), digits)
+        first = self._expand(both[:2], digits[:1]).xor_without(linear, high)
+        second = linear.xor_without(self._expand(_xor(both, neither), digits), high)
+        return first.xor_without(second, also)
 
-    by_total = builder.shl(survival, number(1))
-    entries = [
-        entry(builder.or_(bit(birth, total), builder.shl(bit(by_total, total), number(1))))
-        for total in range(10)
-    ]
-    for index, lane in ((0, 0), (3, -1)):
-        builder.store(shape([lane] * shape.count), entry(number(index)))
+    def _expand(self, fates: list[int], digits: list[Vector]) -> Vector:
+        """The fate that the digits pick from the list."""
+        if not digits:
+            return Vector(self._builder, self._builder.load(self._entry(fates[0])))
+        *rest, highest = digits
+        if_clear, if_set = fates[: len(fates) // 2], fates[len(fates) // 2 :]
+        differences = self._expand(_xor(if_clear, if_set), rest)
+        return self._expand(if_set, rest).xor_without(differences, highest)
 
-    def fates(alive: Vector, totals: int) -> Sequence[Vector]:
-        builder.store((~alive).value, entry(number(1)))
-        builder.store(alive.value, entry(number(2)))
-        return [Vector(builder, builder.load(pointer)) for pointer in entries[:totals]]
+    def _find_entry(self, totals: int) -> Any:
+        builder = self._builder
+        dead, alive = (
+            builder.and_(builder.ctpop(builder.and_(mask, mask.type(totals))), mask.type(1))
+            for mask in self._by_total
+        )
+        return builder.gep(self._vectors, [builder.add(dead, builder.add(alive, alive))])
 
-    return fates
+    def _store(self, index: int, value: Any) -> None:
+        self._builder.store(value, cgutils.gep(self._builder, self._vectors, index))
