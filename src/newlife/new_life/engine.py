@@ -1,0 +1,266 @@
+"""The New Life engine: owns the arrays, and hands slices of work to the kernel."""
+
+import copy
+from time import perf_counter
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from newlife.core.engine import Probe, Rows
+from newlife.core.errors import LimitError
+from newlife.new_life import state, torus
+from newlife.new_life.kernels import take_steps
+from newlife.new_life.measuring import COLUMNS, Gauges
+from newlife.new_life.state import UNLIMITED, Arrays, Laws
+from newlife.settings.limits import MAX_POPULATION
+
+CELL = np.dtype([*state.RECORD.descr, ("site", np.uint32), ("code", np.uint8)])
+"""A living cell: its record, and where and what it is now."""
+
+_SLICE_SECONDS = 0.05
+_SORTED_POPULATION = 2**15
+_STEPS_BETWEEN_SORTS = 128
+_MAX_ROWS = 2**16
+_MAX_TRAIL_MARKS = 2**24
+_NO_ROWS = np.empty((0, 0), np.int64)
+
+
+class NewLifeEngine:
+    """See `core.engine.Engine`."""
+
+    def __init__(
+        self, laws: Laws, clock_period: int, plane: torus.Plane, cells: NDArray[Any], **totals: int
+    ) -> None:
+        self.laws = laws
+        self.clock_period = clock_period
+        tally = np.zeros(1, state.TALLY)
+        for name, value in totals.items():
+            tally[name] = value
+        self._tally = tally[0]
+        self._trail_depth = 0
+        self._logging = False
+        self._moves_per_slice = 2**18
+        self._arrays = self._allocate(plane, tally, cells)
+        self._gauges = self._make_gauges(Probe(()))
+
+    @property
+    def time(self) -> int:
+        return int(self._tally["time"])
+
+    @property
+    def population(self) -> int:
+        return int(self._tally["population"])
+
+    @property
+    def frozen(self) -> bool:
+        return self.population == 0
+
+    @property
+    def totals(self) -> dict[str, int]:
+        return {name: int(self._tally[name]) for name in state.TOTALS}
+
+    @property
+    def plane(self) -> torus.Plane:
+        return self._arrays.plane
+
+    def positions(self) -> tuple[NDArray[np.uint32], NDArray[np.uint8]]:
+        """The living cells' sites and codes, in no order: views that the next step changes."""
+        cells = self._arrays.cells
+        return cells.sites[: self.population], cells.codes[: self.population]
+
+    def cells(self) -> NDArray[Any]:
+        """The living cells, oldest first, as `CELL`."""
+        arrays = self._arrays.cells
+        ranks = np.flatnonzero(arrays.holders[: self._tally["ranked"]] != state.NOBODY)
+        cells = np.empty(len(ranks), CELL)
+        _record_part(cells)[:] = _as_bytes(arrays.records).take(ranks, axis=0)
+        holders = arrays.holders[ranks]
+        cells["site"], cells["code"] = arrays.sites[holders], arrays.codes[holders]
+        return cells
+
+    def set_cells(self, cells: NDArray[Any]) -> None:
+        self._arrays = self._allocate(self.plane, self._arrays.tally, cells)
+        self._tally["next_id"] = cells["id"].max(initial=self._tally["next_id"] - 1) + 1
+
+    def set_plane(self, plane: torus.Plane) -> None:
+        self._arrays = self._arrays._replace(plane=plane)
+        self._tally["counting"] = False
+
+    def advance(self, steps: int) -> int:
+        if self.frozen:
+            self._arrays.trails.counts[:] = 0
+            self._tally["time"] += steps
+            return steps
+        return self._run(_NO_ROWS, steps)
+
+    def watch(self, probe: Probe) -> Rows:
+        self._gauges = self._make_gauges(probe)
+        self._tally["covered"] = 0
+        self._count_field(bool({"ones", "fingerprint"} & set(probe.columns)))
+        return self._measure(self._gauges)
+
+    def trace(self, steps: int) -> Rows:
+        rows = np.empty((min(steps, _MAX_ROWS), len(self._gauges.columns)), np.int64)
+        return rows[: self._run(rows, len(rows))]
+
+    def fingerprint(self) -> int:
+        self._count_field(True)
+        gauges = self._gauges._replace(columns=np.array([COLUMNS.index("fingerprint")]))
+        return int(self._measure(gauges)[0, 0])
+
+    def same_state(self, other: Self) -> bool:
+        limits, ours, theirs = self.laws.limits, self.cells(), other.cells()
+        return (
+            all(np.array_equal(ours[name], theirs[name]) for name in ("site", "code"))
+            and (limits.max_births == UNLIMITED or self._tally["births"] == other._tally["births"])
+            and (
+                limits.max_age == UNLIMITED
+                or np.array_equal(ours["born"] - self.time, theirs["born"] - other.time)
+            )
+            and np.array_equal(self.plane.view(np.uint64), other.plane.view(np.uint64))
+        )
+
+    def copy(self) -> Self:
+        """The copy keeps no trails and no log, and watches nothing."""
+        twin = copy.copy(self)
+        tally = self._arrays.tally.copy()
+        twin._tally, twin._trail_depth, twin._logging = tally[0], 0, False
+        twin._arrays = twin._allocate(self.plane.copy(), tally, self.cells())
+        twin._gauges = twin._make_gauges(Probe(()))
+        return twin
+
+    def log_deaths(self, logging: bool) -> None:
+        """Start or stop keeping the dead. Call `take_deaths` after every slice."""
+        self._logging = logging
+        self._tally["logged"] = 0
+        self._arrays = self._arrays._replace(log=self._make_log(self._capacity))
+
+    def take_deaths(self) -> tuple[NDArray[Any], NDArray[Any]]:
+        """The records of the cells that died since the last call, and when and why they did."""
+        count, log = int(self._tally["logged"]), self._arrays.log
+        self._tally["logged"] = 0
+        return log.records[:count], log.deaths[:count]
+
+    def keep_trails(self, depth: int) -> None:
+        """Remember the cells of the last `depth` steps, or fewer when there are very many."""
+        past, self._trail_depth = self.trails(), depth
+        self._lay_trails(past)
+
+    def trails(self) -> list[tuple[NDArray[np.uint32], NDArray[np.uint8]]]:
+        """The `positions` of one step ago, of two steps ago, and so on."""
+        sites, codes, counts = self._arrays.trails
+        capacity, past = self._capacity, []
+        for ago in range(1, len(counts) + 1):
+            row = (self.time - ago) % len(counts)
+            span = slice(row * capacity, row * capacity + counts[row])
+            past.append((sites[span], codes[span]))
+        return past
+
+    @property
+    def _capacity(self) -> int:
+        return len(self._arrays.chains.links)
+
+    def _run(self, rows: Rows, steps: int) -> int:
+        if steps == 0:
+            return 0
+        if self.population > MAX_POPULATION:
+            raise LimitError(
+                f"the population passed the limit of {MAX_POPULATION:,} cells at time "
+                f"{self.time:,}. Set max_population, or run fewer steps"
+            )
+        if self._capacity_for(self.population, 2) > self._capacity:
+            past = self.trails()
+            self.set_cells(self.cells())
+            self._lay_trails(past)
+        if self.time - self._sorted_at >= _STEPS_BETWEEN_SORTS:
+            self._sort_by_row(self._arrays.cells, self.population)
+        began, moves = perf_counter(), self._moves_per_slice
+        taken = take_steps(self.laws, self._arrays, self._gauges, rows, steps, moves)
+        # A move costs from 3 to 300 ns, by the meeting mode and the crowding.
+        pace = taken * (self.population + 2) / max(perf_counter() - began, 1e-6)
+        self._moves_per_slice = min(max(int(pace * _SLICE_SECONDS), 2**16), 2**22)
+        return taken
+
+    def _capacity_for(self, population: int, growth: int) -> int:
+        """Room for the population to grow so many times, if its limit lets it."""
+        return max(population, min(growth * population, self.laws.limits.max_population))
+
+    def _allocate(self, plane: torus.Plane, tally: NDArray[Any], living: NDArray[Any]) -> Arrays:
+        count = len(living)
+        capacity = max(self._capacity_for(count, 8 if count < 2**13 else 3), 1)
+        capacity = min(capacity, 2 * MAX_POPULATION)
+        cells = state.make_cells(capacity)
+        cells.sites[:count], cells.codes[:count] = living["site"], living["code"]
+        cells.ranks[:count] = cells.holders[:count] = np.arange(count)
+        _as_bytes(cells.records)[:count] = _record_part(living)
+        tally["population"] = tally["ranked"] = count
+        tally["stamp"] = tally["logged"] = 0
+        born = living["born"]
+        tally["in_birth_order_from"] = living["id"][1:][born[1:] < born[:-1]].max(initial=0)
+        self._sort_by_row(cells, count)
+        return Arrays(
+            plane,
+            cells,
+            tally,
+            state.make_chains(capacity, self.laws.torus.height * self.laws.torus.stride),
+            state.make_scratch(capacity, cells),
+            self._make_log(capacity),
+            self._make_trails(capacity),
+        )
+
+    def _sort_by_row(self, cells: state.Cells, count: int) -> None:
+        self._sorted_at = self.time
+        if count < _SORTED_POPULATION:
+            return
+        rows = (cells.sites[:count] // np.uint32(self.laws.torus.stride)).astype(np.uint16)
+        order = np.argsort(rows, kind="stable")
+        for column in cells.sites, cells.codes, cells.ranks:
+            column[:count] = column[order]
+        cells.holders[cells.ranks[:count]] = np.arange(count, dtype=np.int32)
+
+    def _make_log(self, capacity: int) -> state.Log:
+        return state.make_log(capacity + 2**16 if self._logging else 0)
+
+    def _make_trails(self, capacity: int) -> state.Trails:
+        return state.make_trails(min(self._trail_depth, _MAX_TRAIL_MARKS // capacity), capacity)
+
+    def _lay_trails(self, past: list[tuple[NDArray[np.uint32], NDArray[np.uint8]]]) -> None:
+        trails = self._make_trails(self._capacity)
+        for ago, (sites, codes) in enumerate(past[: len(trails.counts)], 1):
+            row = (self.time - ago) % len(trails.counts)
+            start, trails.counts[row] = row * self._capacity, len(sites)
+            trails.sites[start:][: len(sites)], trails.codes[start:][: len(sites)] = sites, codes
+        self._arrays = self._arrays._replace(trails=trails)
+
+    def _make_gauges(self, probe: Probe) -> Gauges:
+        subject = probe.subject
+        if len(subject) == 2:
+            subject = (torus.sites_at(self.laws.torus, *subject),)
+        return Gauges(
+            np.array([COLUMNS.index(name) for name in probe.columns], np.int64),
+            *(probe.stop or (1, 0)),
+            subject[0] if subject else 0,
+            np.zeros(len(self.plane) if "coverage" in probe.columns else 0, np.uint8),
+            np.zeros(256, np.uint8),
+        )
+
+    def _count_field(self, counting: bool) -> None:
+        if counting and not self._tally["counting"]:
+            self._tally["ones"] = torus.count_ones(self.laws.torus, self.plane)
+        self._tally["counting"] = counting
+
+    def _measure(self, gauges: Gauges) -> Rows:
+        row = np.empty((1, len(gauges.columns)), np.int64)
+        if row.size:
+            take_steps(self.laws, self._arrays, gauges, row, 0, 0)
+        return row
+
+
+def _as_bytes(records: NDArray[Any]) -> NDArray[np.uint8]:
+    """NumPy copies records field by field, many times slower than it copies their bytes."""
+    return records.view(np.uint8).reshape(-1, records.itemsize)
+
+
+def _record_part(cells: NDArray[Any]) -> NDArray[np.uint8]:
+    return _as_bytes(cells)[:, : state.RECORD.itemsize]
