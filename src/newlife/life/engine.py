@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from newlife.core.engine import Engine, Probe, Rows
+from newlife.core.pattern import Pattern
 from newlife.life.logic import Conway, KernelRule, Moore, VonNeumann
 from newlife.life.words import Cells, Recording, View
 from newlife.settings.rule import CONWAY, Rule
@@ -28,6 +29,9 @@ class LifeEngine(Engine, Protocol):
 
     def cells(self) -> Cells:
         """The live cells, sorted by y and then x."""
+
+    def pattern(self, compact: bool = False) -> Pattern:
+        """The cells, rule and time. If `compact`, it may hold a tree, which has no size limit."""
 
     def bounds(self) -> Bounds | None:
         """The least box around the live cells, if there are any."""
@@ -70,6 +74,9 @@ class BaseEngine(ABC):
     def fingerprint(self) -> int: ...
 
     @abstractmethod
+    def cells(self) -> Cells: ...
+
+    @abstractmethod
     def copy(self) -> Self: ...
 
     @abstractmethod
@@ -78,6 +85,9 @@ class BaseEngine(ABC):
 
     @abstractmethod
     def _draw(self, view: View) -> None: ...
+
+    def pattern(self, compact: bool = False) -> Pattern:
+        return Pattern(self.cells(), str(self.rule), self.time)
 
     def advance(self, steps: int) -> int:
         return self._take(min(steps, _MOST_STEPS), _NO_RECORDING)

@@ -4,18 +4,27 @@ import numpy as np
 from numpy.typing import NDArray
 
 from newlife.core.errors import InputError
+from newlife.core.pattern import Pattern
 from newlife.life.engine import LifeEngine
 from newlife.life.grid import GridEngine
 from newlife.life.plane import PlaneEngine
 from newlife.life.words import Cells
+from newlife.settings.life_limits import DEFAULT_MEMORY_LIMIT, Algorithm
 from newlife.settings.rule import Rule
 
 
 def start_engine(
-    rule: Rule, cells: Cells, *, time: int = 0, update_probability: float = 1.0, seed: int = 0
+    rule: Rule,
+    cells: Cells,
+    *,
+    time: int = 0,
+    update_probability: float = 1.0,
+    seed: int = 0,
+    algorithm: Algorithm = "auto",
+    memory_limit: int = DEFAULT_MEMORY_LIMIT,
 ) -> LifeEngine:
     """An engine with these live cells, N x 2 of x, y. Only asynchronous updating uses `seed`."""
-    engine = _empty_engine(rule, time, update_probability, seed)
+    engine = _empty_engine(rule, time, update_probability, seed, algorithm, memory_limit)
     engine.set_cells(cells, True)
     return engine
 
@@ -29,25 +38,52 @@ def start_engine_from_rows(
     time: int = 0,
     update_probability: float = 1.0,
     seed: int = 0,
+    algorithm: Algorithm = "auto",
+    memory_limit: int = DEFAULT_MEMORY_LIMIT,
 ) -> LifeEngine:
     """An engine with the live cells of `rows`, packed as `random_rows` packs them.
 
     Their top left site is `corner`. By default they are centred in a torus or a bounded plane,
     and start at (0, 0) on the unbounded plane, as in Golly.
     """
-    engine = _empty_engine(rule, time, update_probability, seed)
+    engine = _empty_engine(rule, time, update_probability, seed, algorithm, memory_limit)
     centred = -(width // 2), -(len(rows) // 2)
     left, top = corner or (centred if rule.size else (0, 0))
     engine.add_rows(np.require(rows, np.uint8, ["C", "W"]), width, left, top)
     return engine
 
 
+def start_engine_from_pattern(
+    rule: Rule,
+    pattern: Pattern,
+    *,
+    update_probability: float = 1.0,
+    seed: int = 0,
+    algorithm: Algorithm = "auto",
+    memory_limit: int = DEFAULT_MEMORY_LIMIT,
+) -> LifeEngine:
+    """An engine with this pattern's cells and time. A tree is not expanded."""
+    engine = _empty_engine(rule, pattern.time, update_probability, seed, algorithm, memory_limit)
+    engine.set_cells(pattern.cells, True)
+    return engine
+
+
 def _empty_engine(
-    rule: Rule, time: int, update_probability: float, seed: int
+    rule: Rule,
+    time: int,
+    update_probability: float,
+    seed: int,
+    algorithm: Algorithm,
+    memory_limit: int,
 ) -> GridEngine | PlaneEngine:
     if not 0 < update_probability <= 1:
         raise InputError(
             f"update_probability must be above 0 and at most 1, not {update_probability}."
+        )
+    if rule.size and algorithm == "hashlife":
+        raise InputError(
+            f"HashLife runs only on the unbounded plane, and {rule} has a grid. "
+            'Set algorithm to "auto", or remove the grid from the rule.'
         )
     if rule.size:
         return GridEngine(rule, time, update_probability, seed)
