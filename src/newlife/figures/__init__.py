@@ -1,0 +1,1 @@
+"""What a Life pattern is and what it becomes: cells in, plain results out."""

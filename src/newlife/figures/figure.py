@@ -1,0 +1,127 @@
+"""What classifying a pattern found, for programs and for people."""
+
+import dataclasses
+from typing import Any, Literal, Self
+
+from newlife.figures.eaters import Collision
+from newlife.figures.naming import common_name
+
+Kind = Literal[
+    "still_life", "oscillator", "spaceship", "gun", "puffer", "methuselah", "transient", "unknown"
+]
+
+_MOST_LISTED = 4
+
+
+@dataclasses.dataclass(frozen=True)
+class Figure:
+    """A pattern's class and the evidence for it. What does not apply is None.
+
+    `str(figure)` is a sentence for people.
+    """
+
+    kind: Kind
+    rule: str
+    population: int
+    """At the start."""
+    max_generations: int
+    generations: int = 0
+    """How long the pattern was watched."""
+    source: str | None = None
+    eater: bool | None = None
+    """For a still life in B3/S23."""
+    collision: Collision | None = None
+    """A glider that the eater eats."""
+    period: int | None = None
+    dx: int | None = None
+    dy: int | None = None
+    """Per period; y grows downward."""
+    apgcode: str | None = None
+    emits: list[str] | None = None
+    """The apgcodes of what a gun or puffer puts out, sorted."""
+    lifespan: int | None = None
+    final_population: int | None = None
+    objects: dict[str, int] | None = None
+    """The census of what it settles into, commonest first."""
+    reason: str | None = None
+    """Why the search for an unknown figure's class ended."""
+    last_population: int | None = None
+    """When that search ended."""
+    growth_exponent: float | None = None
+    """The power of the time that an unknown figure's population followed: 2 for a breeder."""
+
+    def with_(self, **changes: Any) -> Self:
+        return dataclasses.replace(self, **changes)
+
+    def as_dict(self) -> dict[str, Any]:
+        return {"source": self.source} | dataclasses.asdict(self)
+
+    @property
+    def name(self) -> str | None:
+        """What people call it, if it is a common object."""
+        return common_name(self.apgcode or "", self.rule)
+
+    @property
+    def label(self) -> str:
+        """The class, as people are shown it."""
+        return "eater" if self.eater else self.kind.replace("_", " ")
+
+    def __str__(self) -> str:
+        return ", ".join([self.label, *self._facts()])
+
+    def _facts(self) -> list[str]:
+        if self.kind == "unknown":
+            seen = (
+                f"{counted(self.last_population or 0, 'cell')} at generation {self.generations:,}"
+            )
+            exponent = self.growth_exponent or 0
+            return [f"{seen}, growing like t^{exponent:g}" if exponent >= 0.5 else seen]
+        if self.objects is not None:
+            objects = counted(sum(self.objects.values()), "object")
+            ash = f"leaves {counted(self.final_population or 0, 'cell')} in {objects}"
+            return [f"lifespan {self.lifespan:,}", ash if self.objects else "dies out"]
+        facts = [
+            counted(self.population, "cell") if self.period == 1 else f"period {self.period:,}"
+        ]
+        if self.dx or self.dy:
+            facts.append(f"moves ({self.dx}, {self.dy})")
+        if self.emits:
+            names = [self._one(code) for code in sorted(self.emits, key=len)]
+            if len(names) > _MOST_LISTED:
+                names[_MOST_LISTED - 1 :] = [f"{len(names) - _MOST_LISTED + 1} other objects"]
+            facts.append("emits " + " and ".join(filter(None, [", ".join(names[:-1]), names[-1]])))
+        if self.name:
+            facts.append(f"{self.name} ({self.apgcode})")
+        return facts
+
+    def _one(self, code: str) -> str:
+        name = common_name(code, self.rule)
+        return f"{'an' if name[0] in 'aeiou' else 'a'} {name}" if name else code
+
+    @property
+    def evidence(self) -> str:
+        """How the class is known, in a sentence or two."""
+        if self.kind == "unknown":
+            return (
+                f"No class was shown: {self.reason} (max_generations = {self.max_generations:,})."
+            )
+        if self.emits:
+            return (
+                f"Observed for {self.generations:,} generations: the mechanism repeats, and "
+                "nothing lies in its way or in that of its output."
+            )
+        if self.objects is not None:
+            return (
+                f"Proved: from generation {self.lifespan:,}, and no earlier, it is a union of "
+                "objects that repeat alone and never disturb one another."
+            )
+        proof = f"Proved: it is itself again after {counted(self.period or 1, 'generation')}."
+        if hit := self.collision:
+            cells = " ".join(f"{x},{y}" for x, y in hit.glider)
+            eats = f"It eats a glider heading {hit.heading} from {cells}"
+            return f"{proof} {eats} in {hit.generations} generations."
+        return f"{proof} It eats no glider on any lane." if self.eater is False else proof
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"

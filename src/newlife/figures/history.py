@@ -1,0 +1,89 @@
+"""A pattern's run on the plane: its populations, and the means to revisit any time."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from newlife.core.engine import Probe
+from newlife.core.jit import kernel
+from newlife.core.pattern import Cells
+from newlife.figures.budget import Budget
+from newlife.figures.sites import Sites, pack
+from newlife.life.plane import PlaneEngine
+from newlife.settings.rule import Rule
+
+Populations = NDArray[np.int64]
+
+_REMEMBERED = 2**18
+_LEAST_SPAN = 48
+_SCATTER = 1_000_003  # a prime above any span
+
+
+def plane_with(rule: Rule, cells: Cells) -> PlaneEngine:
+    engine = PlaneEngine(rule)
+    engine.set_cells(cells, True)
+    return engine
+
+
+def sites_in(engine: PlaneEngine) -> Sites:
+    return pack(engine.cells())
+
+
+def advance_to(engine: PlaneEngine, time: int, budget: Budget) -> PlaneEngine:
+    while engine.time < time:
+        budget.check()
+        engine.advance(time - engine.time)
+    return engine
+
+
+def trace_populations(engine: PlaneEngine, steps: int) -> Populations:
+    """The population after each step of one slice."""
+    engine.watch(Probe(("population",)))
+    return engine.trace(steps)[:, 0]
+
+
+class History:
+    def __init__(self, rule: Rule, cells: Cells, budget: Budget) -> None:
+        self.engine = plane_with(rule, cells)
+        self.budget = budget
+        self.populations: Populations = np.array([len(cells)])
+        """The latest ones, up to the present."""
+        self.checkpoints: list[PlaneEngine] = []
+
+    def extend(self, time: int) -> None:
+        self.checkpoints.append(self.engine.copy())
+        while self.engine.time < time and self.engine.population:
+            latest = trace_populations(self.engine, time - self.engine.time)
+            self.populations = np.concatenate([self.populations, latest])[-_REMEMBERED:]
+            self.budget.spend(int(latest.sum()))
+
+    def at(self, time: int) -> PlaneEngine:
+        earlier = next(engine for engine in reversed(self.checkpoints) if engine.time <= time)
+        return advance_to(earlier.copy(), time, self.budget)
+
+    def rhythms(self) -> list[int]:
+        """Periods with which the population has been repeating, or growing evenly: mere hints.
+
+        A short memory sees the end of the chaos soon, and a long one sees long periods.
+        """
+        known = len(self.populations)
+        spans = max(known // 8, _LEAST_SPAN), known * 3 // 4
+        return sorted({_rhythm(self.populations[-span:]) for span in spans} - {0})
+
+    def growth(self, period: int) -> int:
+        return int(self.populations[-1] - self.populations[-1 - period])
+
+
+@kernel
+def _rhythm(populations: Populations) -> int:
+    """The least lag at which all second differences vanish, over three lags or more; else 0."""
+    for lag in range(1, len(populations) // 3 + 1):
+        count = len(populations) - 2 * lag
+        # A wrong lag may fit a long stretch, so the times are tried in a scattered order.
+        time, stride = count - 1, _SCATTER % count
+        for _ in range(count):
+            if populations[time] + populations[time + 2 * lag] != 2 * populations[time + lag]:
+                break
+            time += stride if time + stride < count else stride - count
+        else:
+            return lag
+    return 0

@@ -1,0 +1,103 @@
+"""Running a pattern until it is shown to have settled, or to grow for ever."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from newlife.core.errors import InputError, LimitError
+from newlife.core.pattern import Box, Cells
+from newlife.figures.budget import Budget, Cancelled, GaveUpError
+from newlife.figures.growth import Mechanism, find_mechanism, has_clear_way
+from newlife.figures.history import History, sites_in
+from newlife.figures.lifespan import settling_point
+from newlife.figures.separation import Parts, latest_encounter, separations
+from newlife.figures.sites import REACH
+from newlife.settings.rule import Rule
+
+_FIRST_LOOK = 64
+_MOST_MULTIPLES = 24
+_MOST_LOOSE = 5_000
+
+
+class Settled(NamedTuple):
+    parts: Parts
+    """As of the history's present."""
+    lifespan: int
+    population: int
+
+
+class Growing(NamedTuple):
+    parts: Parts
+    mechanism: Mechanism
+
+
+def find_lifespan(rule: Rule, cells: Cells, max_generations: int) -> int | None:
+    """Generations until the cells have settled; None unless shown to be at most that many."""
+    try:
+        fate = find_fate(start_history(rule, cells, max_generations, None))
+    except GaveUpError:
+        return None
+    return fate.lifespan if isinstance(fate, Settled) else None
+
+
+def start_history(
+    rule: Rule, cells: Cells, max_generations: int, cancelled: Cancelled | None
+) -> History:
+    """A history of the cells, moved so that the top left of their box is (0, 0)."""
+    if rule.size:
+        plane = str(rule).partition(":")[0]
+        raise InputError(
+            f"Figures are defined on the unbounded plane, and the rule {rule} has a grid. "
+            f"Use the rule {plane}."
+        )
+    box = Box.around(cells)
+    if max(box.width, box.height) > REACH:
+        raise LimitError(
+            f"The pattern is past the limit for a figure of {REACH:,} sites a side. "
+            "Take its distant parts one at a time."
+        )
+    budget = Budget(min(max_generations, REACH), len(cells), cancelled)
+    return History(rule, cells - (box.x, box.y), budget)
+
+
+def find_fate(history: History) -> Settled | Growing:
+    """Raises `GaveUpError` if neither is shown within the budget."""
+    engine, budget = history.engine, history.budget
+    while engine.time < budget.horizon:
+        history.extend(min(engine.time + max(engine.time // 4, _FIRST_LOOK), budget.horizon))
+        for rhythm in history.rhythms() if engine.population else [1]:
+            growth = history.growth(rhythm) if engine.population else 0
+            if growth == 0 and (settled := _as_settled(history, rhythm)):
+                if settled.lifespan <= budget.generations:
+                    return settled
+                raise GaveUpError("max_generations ran out")
+            in_time = engine.time <= budget.generations
+            if growth > 0 and in_time and (growing := _as_growing(history, rhythm)):
+                return growing
+    raise GaveUpError("max_generations ran out")
+
+
+def _as_settled(history: History, rhythm: int) -> Settled | None:
+    parts = next(_separations(history, rhythm, 0), None)
+    if parts is None or latest_encounter(parts.table, history.budget) >= 0:
+        return None
+    point = settling_point(history, parts)
+    return Settled(parts, point.time, point.population)
+
+
+def _as_growing(history: History, rhythm: int) -> Growing | None:
+    for parts in _separations(history, rhythm, _MOST_LOOSE):
+        if mechanism := find_mechanism(parts, history.budget):
+            is_clear = has_clear_way(parts, mechanism, history.budget)
+            return Growing(parts, mechanism) if is_clear else None
+    return None
+
+
+def _separations(history: History, rhythm: int, most_loose: int) -> Iterator[Parts]:
+    """A pattern's period is a multiple of its population's: a glider's are 4 and 1."""
+    engine = history.engine
+    longest = max(min(_MOST_MULTIPLES * rhythm, engine.time), 4 * rhythm, engine.time // 64)
+    room = 3 * int(np.max(history.populations[-rhythm:])) + 64
+    periods = range(rhythm, longest + 1, rhythm)
+    return separations(engine.rule, sites_in(engine), periods, room, most_loose, history.budget)
