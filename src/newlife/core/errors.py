@@ -12,6 +12,21 @@ class InputError(NewLifeError, ValueError):
     """A setting, file or argument is wrong."""
 
 
+class SettingError(InputError):
+    """One setting is wrong. The viewer shows `problem` beside its field."""
+
+    def __init__(self, setting: str, problem: str) -> None:
+        super().__init__(setting, problem)
+        self.setting, self.problem = setting, problem
+
+    def __str__(self) -> str:
+        return f"{self.setting}: {self.problem}"
+
+
+class OutputError(NewLifeError, OSError):
+    """A file cannot be written. Any earlier file of that name is left as it was."""
+
+
 class LimitError(NewLifeError):
     """A run outgrew a stated limit. The universe is left valid, at a whole step."""
 

@@ -1,6 +1,7 @@
 """The New Life engine: owns the arrays, and hands slices of work to the kernel."""
 
 import copy
+from collections.abc import Iterator
 from time import perf_counter
 from typing import Any, Self
 
@@ -14,6 +15,7 @@ from newlife.new_life.kernels import take_steps
 from newlife.new_life.measuring import COLUMNS, Gauges
 from newlife.new_life.state import UNLIMITED, Arrays, Laws
 from newlife.settings.limits import MAX_POPULATION
+from newlife.settings.pictures import DEFAULT_TRAIL
 
 CELL = np.dtype([*state.RECORD.descr, ("site", np.uint32), ("code", np.uint8)])
 """A living cell: its record, and where and what it is now."""
@@ -22,6 +24,8 @@ _SLICE_SECONDS = 0.05
 _SORTED_POPULATION = 2**15
 _STEPS_BETWEEN_SORTS = 128
 _MAX_ROWS = 2**16
+_IDLE_TRAIL_MARKS = 2**16
+"""Kept unasked, so that a picture taken after a run has trails."""
 _MAX_TRAIL_MARKS = 2**24
 _NO_ROWS = np.empty((0, 0), np.int64)
 
@@ -38,7 +42,7 @@ class NewLifeEngine:
         for name, value in totals.items():
             tally[name] = value
         self._tally = tally[0]
-        self._trail_depth = 0
+        self._trail_depth, self._trail_marks = DEFAULT_TRAIL, _IDLE_TRAIL_MARKS
         self._logging = False
         self._moves_per_slice = 2**18
         self._arrays = self._allocate(plane, tally, cells)
@@ -80,16 +84,18 @@ class NewLifeEngine:
         return cells
 
     def set_cells(self, cells: NDArray[Any]) -> None:
+        past = self._arrays.trails
         self._arrays = self._allocate(self.plane, self._arrays.tally, cells)
+        self._inherit_trails(past)
         self._tally["next_id"] = cells["id"].max(initial=self._tally["next_id"] - 1) + 1
 
     def set_plane(self, plane: torus.Plane) -> None:
+        """Call this after editing the present plane, too."""
         self._arrays = self._arrays._replace(plane=plane)
         self._tally["counting"] = False
 
     def advance(self, steps: int) -> int:
         if self.frozen:
-            self._arrays.trails.counts[:] = 0
             self._tally["time"] += steps
             return steps
         return self._run(_NO_ROWS, steps)
@@ -122,11 +128,12 @@ class NewLifeEngine:
         )
 
     def copy(self) -> Self:
-        """The copy keeps no trails and no log, and watches nothing."""
+        """The copy keeps no log, and watches nothing."""
         twin = copy.copy(self)
         tally = self._arrays.tally.copy()
-        twin._tally, twin._trail_depth, twin._logging = tally[0], 0, False
+        twin._tally, twin._logging = tally[0], False
         twin._arrays = twin._allocate(self.plane.copy(), tally, self.cells())
+        twin._inherit_trails(self._arrays.trails)
         twin._gauges = twin._make_gauges(Probe(()))
         return twin
 
@@ -144,18 +151,25 @@ class NewLifeEngine:
 
     def keep_trails(self, depth: int) -> None:
         """Remember the cells of the last `depth` steps, or fewer when there are very many."""
-        past, self._trail_depth = self.trails(), depth
-        self._lay_trails(past)
+        past = self._arrays.trails
+        self._trail_depth, self._trail_marks = depth, _MAX_TRAIL_MARKS
+        self._arrays = self._arrays._replace(trails=self._make_trails(self._capacity))
+        self._inherit_trails(past)
 
-    def trails(self) -> list[tuple[NDArray[np.uint32], NDArray[np.uint8]]]:
-        """The `positions` of one step ago, of two steps ago, and so on."""
-        sites, codes, counts = self._arrays.trails
-        capacity, past = self._capacity, []
-        for ago in range(1, len(counts) + 1):
-            row = (self.time - ago) % len(counts)
-            span = slice(row * capacity, row * capacity + counts[row])
-            past.append((sites[span], codes[span]))
-        return past
+    def trails(self) -> Iterator[tuple[int, NDArray[np.uint32], NDArray[np.uint8]]]:
+        """The `positions` of recent steps, earliest first, each after how long ago it was."""
+        sites, codes, counts, times = self._arrays.trails
+        for row in np.argsort(times).tolist():
+            span = slice(row * self._capacity, row * self._capacity + counts[row])
+            if (ago := self.time - int(times[row])) <= len(times):
+                yield ago, sites[span], codes[span]
+
+    def newborns(self, steps: int) -> tuple[NDArray[np.uint32], NDArray[np.int64]]:
+        """The sites and ages of the living cells that parents gave birth to in the last steps."""
+        cells, ranked = self._arrays.cells, self._tally["ranked"]
+        ranks = np.flatnonzero(cells.records["born"][:ranked] > self.time - steps)
+        ranks = ranks[(cells.holders[ranks] >= 0) & (cells.records["parent_a"][ranks] >= 0)]
+        return cells.sites[cells.holders[ranks]], self.time - cells.records["born"][ranks]
 
     @property
     def _capacity(self) -> int:
@@ -166,13 +180,11 @@ class NewLifeEngine:
             return 0
         if self.population > MAX_POPULATION:
             raise LimitError(
-                f"the population passed the limit of {MAX_POPULATION:,} cells at time "
-                f"{self.time:,}. Set max_population, or run fewer steps"
+                f"The population passed the limit of {MAX_POPULATION:,} cells at time "
+                f"{self.time:,}. Set max_population, or run fewer steps."
             )
         if self._capacity_for(self.population, 2) > self._capacity:
-            past = self.trails()
             self.set_cells(self.cells())
-            self._lay_trails(past)
         if self.time - self._sorted_at >= _STEPS_BETWEEN_SORTS:
             self._sort_by_row(self._arrays.cells, self.population)
         began, moves = perf_counter(), self._moves_per_slice
@@ -223,15 +235,17 @@ class NewLifeEngine:
         return state.make_log(capacity + 2**16 if self._logging else 0)
 
     def _make_trails(self, capacity: int) -> state.Trails:
-        return state.make_trails(min(self._trail_depth, _MAX_TRAIL_MARKS // capacity), capacity)
+        return state.make_trails(min(self._trail_depth, self._trail_marks // capacity), capacity)
 
-    def _lay_trails(self, past: list[tuple[NDArray[np.uint32], NDArray[np.uint8]]]) -> None:
-        trails = self._make_trails(self._capacity)
-        for ago, (sites, codes) in enumerate(past[: len(trails.counts)], 1):
-            row = (self.time - ago) % len(trails.counts)
-            start, trails.counts[row] = row * self._capacity, len(sites)
-            trails.sites[start:][: len(sites)], trails.codes[start:][: len(sites)] = sites, codes
-        self._arrays = self._arrays._replace(trails=trails)
+    def _inherit_trails(self, past: state.Trails) -> None:
+        trails = self._arrays.trails
+        depth, past_depth = len(trails.times), len(past.times)
+        recent = np.flatnonzero((past.times >= self.time - depth) & (past.counts <= self._capacity))
+        if len(recent):
+            rows, width = past.times[recent] % depth, past.counts[recent].max()
+            trails.counts[rows], trails.times[rows] = past.counts[recent], past.times[recent]
+            for new, old in zip(trails[:2], past[:2], strict=True):
+                new.reshape(depth, -1)[rows, :width] = old.reshape(past_depth, -1)[recent, :width]
 
     def _make_gauges(self, probe: Probe) -> Gauges:
         subject = probe.subject

@@ -33,7 +33,8 @@ def take_steps(
             most = max(before, min(2 * before, limits.max_population))
             if most > len(chains.links) or 0 < len(log.records) < tally.logged + before:
                 return taken
-            if len(trails.counts):
+            # A trace may stop at any step.
+            if len(trails.counts) and (len(rows) or steps - taken <= len(trails.counts)):
                 leave_trail(cells, trails, tally)
             look(laws, arrays, tally)
             latecomers = write_and_move(laws, arrays, tally)

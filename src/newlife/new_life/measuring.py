@@ -100,4 +100,4 @@ def leave_trail(cells: Cells, trails: Trails, tally: Tally) -> None:
     start = row * (len(trails.sites) // len(trails.counts))
     copy_items(trails.sites, start, cells.sites, 0, tally.population)
     copy_items(trails.codes, start, cells.codes, 0, tally.population)
-    trails.counts[row] = tally.population
+    trails.counts[row], trails.times[row] = tally.population, tally.time

@@ -132,6 +132,7 @@ def compile_rules(tables: Tables, neighborhood: str) -> Rules:
     return Rules(actions.ravel(), code.ravel()[: None if recodes else 0], np.uint8(word).ravel())
 
 
+@functools.cache
 def reach(meeting: str, neighborhood: str) -> NDArray[np.int64]:
     """The offsets (dx, dy) of the sites in a site's reach, its own first."""
     offsets = {(0, 0)}

@@ -101,11 +101,13 @@ class Log(NamedTuple):
 
 
 class Trails(NamedTuple):
-    """The cells of the last few steps, for pictures: a ring of equal rows, indexed by time."""
+    """The cells of the last few steps, for pictures: a ring of rows, indexed by time."""
 
     sites: NDArray[np.uint32]
     codes: NDArray[np.uint8]
     counts: NDArray[np.int64]
+    times: NDArray[np.int64]
+    """A row may be older than the ring is long, for only the end of a run leaves trails."""
 
 
 class Laws(NamedTuple):
@@ -161,5 +163,5 @@ def make_log(length: int) -> Log:
 
 
 def make_trails(depth: int, capacity: int) -> Trails:
-    size = depth * capacity
-    return Trails(np.empty(size, np.uint32), np.empty(size, np.uint8), np.zeros(depth, np.int64))
+    sites, codes = np.empty(depth * capacity, np.uint32), np.empty(depth * capacity, np.uint8)
+    return Trails(sites, codes, np.zeros(depth, np.int64), np.full(depth, -UNLIMITED, np.int64))

@@ -13,6 +13,8 @@ A site is known by where its block begins: the number `y * stride + x`. Its own 
 `stride + 1` further on.
 """
 
+import functools
+import itertools
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -40,6 +42,7 @@ class Torus(NamedTuple):
     """In those units: what brings the last column to 0, and just past where the first then is."""
 
 
+@functools.lru_cache(maxsize=64)
 def make_torus(width: int, height: int) -> Torus:
     stride = (width + 2 + 7) // 8 * 8
     reciprocal, gap = 2**64 // stride + 1, stride - width + 1
@@ -88,6 +91,19 @@ def make_plane(torus: Torus, packed: Plane) -> Plane:
     rows[:, (width + 1) // 8] |= (rows[:, 0] >> 1 & 1) << (width + 1) % 8
     rows[0], rows[-1] = rows[-2], rows[1]
     return plane
+
+
+def put_bits(torus: Torus, plane: Plane, x: NDArray[Any], y: NDArray[Any], bit: int) -> None:
+    """Write a bit to these sites, and to their mirror images in the halo."""
+    for across, down in itertools.product((-1, 0, 1), repeat=2):
+        column, row = x + 1 + across * torus.width, y + 1 + down * torus.height
+        held = (column >= 0) & (column <= torus.width + 1) & (row >= 0) & (row <= torus.height + 1)
+        byte, place = np.divmod(sites_at(torus, column[held], row[held]), 8)
+        masks = (1 << place).astype(np.uint8)
+        if bit:
+            np.bitwise_or.at(plane, byte, masks)
+        else:
+            np.bitwise_and.at(plane, byte, ~masks)
 
 
 def count_ones(torus: Torus, plane: Plane) -> int:

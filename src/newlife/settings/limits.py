@@ -6,3 +6,11 @@ MAX_POPULATION = 20_000_000
 """A step can double the population, and that many cells take about 4 GB."""
 MAX_TIME = 10**18
 """Times, ages and counts stay well inside 64 bits."""
+DEFAULT_STEPS = 10_000
+"""How long a run waits for its `until`, if `steps` is not set."""
+MAX_GENERATIONS = 200_000
+"""The default budget for seeing a Life pattern settle."""
+MAX_SOUP_SITES = 2**30
+MAX_PICTURE_SIDE = 8192
+MAX_SETTINGS_BYTES = 2**25
+"""Room for a million listed cells."""

@@ -1,0 +1,118 @@
+"""The `field` setting in all its forms: a file, a pattern's text, rows of 0 and 1, an array."""
+
+import os
+import re
+import warnings
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from newlife.core.errors import InputError, SettingError
+from newlife.core.pattern import Pattern
+from newlife.formats.images import looks_like_image, read_image
+from newlife.formats.patterns import looks_like_pattern, read_pattern
+from newlife.settings.values import CUSTOM
+
+Bits = NDArray[np.bool_]
+"""Indexed [y, x]."""
+
+MAX_FILE_BYTES = 2**31
+_ROWS = re.compile(rb"(?:\xef\xbb\xbf)?\s*+([01][01\s,;/]*+)")
+
+
+class Document(NamedTuple):
+    """The content of a file, or of something that stands in for one."""
+
+    data: bytes
+    name: str
+    """For messages."""
+    label: str = CUSTOM
+    """What reads it again, for reports."""
+
+
+def read_file(path: str | Path) -> Document:
+    try:
+        file = Path(path).expanduser()
+        if file.stat().st_size > MAX_FILE_BYTES or file.is_char_device():
+            raise OSError(f"It is not a file of at most {MAX_FILE_BYTES // 2**30} GiB")
+        return Document(file.read_bytes(), str(path), str(path))
+    except (OSError, ValueError, RuntimeError) as error:
+        cause = getattr(error, "strerror", None) or error
+        raise InputError(f"Cannot read {str(path)[:200]}: {cause}. Check the path.") from None
+
+
+def is_spelled_out(text: str) -> bool:
+    """Whether the text is a field itself, rather than a file's name."""
+    return looks_like_pattern(text) or bool(_ROWS.fullmatch(text.encode(errors="replace")))
+
+
+def names_a_file(field: Any) -> bool:
+    return isinstance(field, str) and (os.path.isfile(field) or not is_spelled_out(field))  # noqa: PTH113
+
+
+def label_of(field: Any) -> Any:
+    """What a universe keeps, and reports, once it has read its field."""
+    if isinstance(field, Document):
+        return field.label
+    rows = isinstance(field, list | tuple) and all(isinstance(row, str) for row in field)
+    return field if rows or isinstance(field, str | None) else CUSTOM
+
+
+def read_field(field: Any, rule: str | None = None) -> Pattern | Bits:
+    """`rule` replaces that of a pattern."""
+    if isinstance(field, str):
+        if field == CUSTOM:
+            raise SettingError("field", "This stands for an array. Give the array itself.")
+        text = field.encode(errors="replace")
+        field = read_file(field) if names_a_file(field) else Document(text, "the pattern")
+    if isinstance(field, Pattern):
+        return field
+    if not isinstance(field, Document):
+        return as_bits(field)
+    if looks_like_image(field.data, field.name):
+        return read_image(field.data, field.name)
+    if rows := _ROWS.fullmatch(field.data):
+        text = rows[1].strip()
+        return as_bits([*map(bytes.decode, re.split(rb"[\r\n]+" if len(text.splitlines()) > 1 else rb"[\s,;/]+", text))])
+    pattern = read_pattern(field.data, field.name, rule=rule)
+    if pattern.cropped:
+        warnings.warn(
+            f"{field.name}: {pattern.cropped:,} cells lie past the file's own grid and are left "
+            "out, as in Golly. To keep them, give a rule with a larger grid, or none.",
+            stacklevel=2,
+        )
+    return pattern
+
+
+def as_bits(rows: Any) -> Bits:
+    """Check an array, or a list of rows, each a list or a string."""
+    if isinstance(rows, list | tuple) and all(isinstance(row, str) for row in rows):
+        texts = (re.sub(r"[\s,;]", "", row).encode(errors="replace") for row in rows)
+        rows = [np.frombuffer(text, np.uint8) - np.uint8(ord("0")) for text in texts]
+    try:
+        array = np.asarray(rows)
+    except ValueError:
+        raise SettingError("field", "Its rows differ in length. Make them equal.") from None
+    if array.ndim != 2 or not array.size:
+        raise SettingError("field", 'Give a file, a 2-D array, or rows such as ["010", "111"].')
+    if array.dtype.kind not in "biuf" or not np.array_equal(bits := array.astype(bool), array):
+        raise SettingError("field", "It holds something other than 0 and 1. Use only those.")
+    return bits
+
+
+def packed(bits: Bits) -> NDArray[np.uint8]:
+    """Eight sites a byte, lowest bit first, as the engines take them."""
+    return np.packbits(bits, axis=1, bitorder="little")
+
+
+def as_sites(given: Any) -> NDArray[np.int64]:
+    """Check one (x, y), or a list of them."""
+    try:
+        sites = np.asarray(given)
+    except ValueError:
+        sites = np.asarray(None)
+    if sites.size and (sites.dtype.kind not in "iu" or sites.shape[-1:] != (2,) or sites.max() >= 2**63):
+        raise InputError("Give the sites as pairs of whole numbers: [(x, y), ...].")
+    return sites.astype(np.int64).reshape(-1, 2)

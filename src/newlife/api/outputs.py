@@ -1,0 +1,144 @@
+"""The files and tables that one run is asked for."""
+
+import contextlib
+from collections.abc import Callable, Iterable
+from typing import IO, TYPE_CHECKING, Any
+
+from newlife.api.recorders import Outline, Sampler
+from newlife.core.errors import InputError, NewLifeError
+from newlife.core.files import Output, PathLike, same_file, suffix_of
+from newlife.core.recorder import Columns, Recorder
+from newlife.formats.tables import TABLES, MemoryTable, Table
+from newlife.render.plots import PLOT_SUFFIXES, history_figure, save_figure
+from newlife.settings.pictures import PictureSettings
+
+if TYPE_CHECKING:
+    from newlife.api.universe import Universe
+    from newlife.render.views import View
+
+MOVIE_SUFFIXES = ".gif", ".mp4"
+
+
+class _Filed:
+    """A recorder that writes to a file, which is committed when it finishes."""
+
+    def __init__(self, recorder: Recorder, output: Output) -> None:
+        self._recorder, self._output, self._sound = recorder, output, True
+        self.columns, self.every_step = recorder.columns, recorder.every_step
+
+    def next_stop(self, time: int) -> int | None:
+        return self._recorder.next_stop(time)
+
+    def record(self, rows: Columns) -> None:
+        self._sound = False
+        with self._output.writing():
+            self._recorder.record(rows)
+        self._sound = True
+
+    def finish(self, last_row: Columns) -> None:
+        if self._sound:
+            with self._output.writing():
+                self._recorder.finish(last_row)
+            self._output.commit()
+
+
+class Outputs:
+    """Everything is checked and opened as it is added, so that no run is made in vain."""
+
+    def __init__(
+        self, universe: "Universe[Any, Any]", pictures: PictureSettings, stack: contextlib.ExitStack
+    ) -> None:
+        self._universe, self._pictures, self._stack = universe, pictures, stack
+        self._names: list[str] = []
+        self._stills: list[tuple[Output, Callable[[IO[bytes]], None]]] = []
+        self._movies: list[tuple[Output, Any]] = []
+        self.recorders: list[Recorder] = []
+        self.tables: dict[str, MemoryTable] = {}
+
+    @property
+    def has_movie(self) -> bool:
+        return bool(self._movies)
+
+    def add_file(self, path: PathLike) -> None:
+        if (suffix := suffix_of(path)) not in MOVIE_SUFFIXES:
+            write = self._universe._writer(path, self._pictures, MOVIE_SUFFIXES)
+            self._stills.append((self._open(path), write))
+            return
+        from newlife.render.movies import MOVIES
+
+        self._universe._prepare_picture(self._pictures)
+        output = self._open(path)
+        self._movies.append((output, MOVIES[suffix](output.file, self._pictures.fps)))
+
+    def add_history(self, target: PathLike | bool) -> None:
+        universe = self._universe
+
+        def recorder(table: Table) -> Recorder:
+            def take(rows: Columns) -> None:
+                table.add(universe._history_rows(rows))
+
+            return Sampler(universe._HISTORY, self._pictures.every or 1, take, table.close)
+
+        self._add_table("history", target, recorder)
+
+    def add_lineage(self, target: PathLike | bool) -> None:
+        self._add_table("lineage", target, lambda table: self._universe._lineage(table, self._stack))
+
+    def add_plot(self, path: PathLike) -> None:
+        suffix = check_suffix(path, PLOT_SUFFIXES)
+        output, limit = self._open(path), getattr(self._universe.settings, "max_population", None)
+
+        def draw(rows: Columns) -> None:
+            figure = history_figure(rows, limit if isinstance(limit, int) else None)
+            save_figure(figure, output.file, suffix)
+
+        self.recorders.append(_Filed(Outline(self._universe._PLOTTED, draw), output))
+
+    def start_movies(self, view: "View", every: int) -> None:
+        for output, movie in self._movies:
+
+            def shoot(_: Columns, movie: Any = movie) -> None:
+                movie.add(self._universe._draw(view, self._pictures))
+
+            self.recorders.append(_Filed(Sampler((), every, shoot, movie.close), output))
+
+    def finish(self, last_row: Columns) -> list[NewLifeError]:
+        """One file that cannot be written does not cost the others. Returns the failures."""
+        failures = []
+        for output, write in self._stills:
+            try:
+                with output.writing():
+                    write(output.file)
+                output.commit()
+            except NewLifeError as failure:
+                failures.append(failure)
+        for recorder in self.recorders:
+            try:
+                recorder.finish(last_row)
+            except NewLifeError as failure:
+                failures.append(failure)
+        return failures
+
+    def _add_table(
+        self, name: str, target: PathLike | bool, recorder: Callable[[Table], Recorder]
+    ) -> None:
+        if isinstance(target, bool):
+            self.tables[name] = MemoryTable()
+            self.recorders.append(recorder(self.tables[name]))
+        else:
+            make_table, output = TABLES[check_suffix(target, TABLES)], self._open(target)
+            self.recorders.append(_Filed(recorder(make_table(output.file)), output))
+
+    def _open(self, path: PathLike) -> Output:
+        output = self._stack.enter_context(Output(path))
+        if any(same_file(path, other) for other in self._names):
+            raise InputError(f"{output.name} is named for two outputs. Give each its own file.")
+        self._names.append(output.name)
+        return output
+
+
+def check_suffix(path: PathLike, known: Iterable[str]) -> str:
+    if (suffix := suffix_of(path)) not in known:
+        choices = ", ".join(known)
+        raise InputError(f"Cannot write {path}: the suffix picks the format. Use one of {choices}.")
+    return suffix

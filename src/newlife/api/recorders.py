@@ -1,0 +1,127 @@
+"""Recorders: each turns a run into a table, a movie or a chart, in flat memory."""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from newlife.core.pattern import Box
+from newlife.core.recorder import Columns
+from newlife.formats.tables import ABSENT, Table, joined
+from newlife.new_life.engine import NewLifeEngine
+from newlife.new_life.state import CAUSES
+from newlife.new_life.torus import places_of
+
+_MOST_SAMPLES = 4096
+_BATCH = 2**16
+
+
+class Sampler:
+    """Passes on the first row, one in every `stride` after it, and the last."""
+
+    def __init__(
+        self,
+        columns: tuple[str, ...],
+        stride: int,
+        take: Callable[[Columns], None],
+        close: Callable[[], None] = lambda: None,
+    ) -> None:
+        self.columns, self.stride = columns, stride
+        # Coverage counts every site that is crossed between two rows.
+        self.every_step = "coverage" in columns or (stride == 1 and bool(columns))
+        self._take, self._close = take, close
+        self._start: int | None = None
+
+    def next_stop(self, time: int) -> int | None:
+        return None if self.every_step else time + (self._steps_to_sample(time) or self.stride)
+
+    def record(self, rows: Columns) -> None:
+        first = self._steps_to_sample(int(rows["time"][0]))
+        if first < len(rows["time"]):
+            self._pass_on(rows, slice(first, None, min(self.stride, len(rows["time"]))))
+
+    def finish(self, last_row: Columns) -> None:
+        if self._steps_to_sample(int(last_row["time"][0])):
+            self._pass_on(last_row, slice(None))
+        self._close()
+
+    def _steps_to_sample(self, time: int) -> int:
+        if self._start is None:
+            self._start = time
+        return (self._start - time) % self.stride
+
+    def _pass_on(self, rows: Columns, which: slice) -> None:
+        self._take({name: rows[name][which] for name in ("time", *self.columns)})
+
+
+class Outline(Sampler):
+    """A few thousand evenly spaced rows, however long the run: enough for a chart."""
+
+    def __init__(self, columns: tuple[str, ...], draw: Callable[[Columns], None]) -> None:
+        super().__init__(columns, 1, self._keep, lambda: draw(joined(self._rows)))
+        self.every_step = False
+        self._rows: list[Columns] = []
+
+    def _keep(self, rows: Columns) -> None:
+        self._rows.append(rows)
+        if len(self._rows) > _MOST_SAMPLES:
+            self._rows = self._rows[::2]
+            self.stride *= 2
+
+
+class Survey:
+    """The box that holds a pattern throughout a run, from ever rarer looks."""
+
+    columns = ()
+    every_step = False
+
+    def __init__(self, start: int, look: Callable[[], Box]) -> None:
+        self._start, self._look = start, look
+        self.box = look()
+
+    def next_stop(self, time: int) -> int:
+        return time + (time - self._start) // 8 + 1
+
+    def record(self, rows: Columns) -> None:
+        self.box = self.box.union(self._look())
+
+    def finish(self, last_row: Columns) -> None:
+        pass
+
+
+class Lineage:
+    """A row for each cell: the dead as they die, then the living. Each is as it was born."""
+
+    columns = ()
+    every_step = False
+
+    def __init__(self, engine: NewLifeEngine, table: Table) -> None:
+        self._engine, self._table = engine, table
+
+    def next_stop(self, time: int) -> None:
+        return None
+
+    def record(self, rows: Columns) -> None:
+        records, deaths = self._engine.take_deaths()
+        if len(records):
+            # Within a step, the order of deaths depends on how the engine keeps its cells.
+            order = np.lexsort((records["id"], deaths["died"]))
+            self._write(records[order], deaths["died"][order], deaths["cause"][order])
+
+    def finish(self, last_row: Columns) -> None:
+        living = self._engine.cells()
+        self._write(living, *np.full((2, len(living)), ABSENT))
+        self._table.close()
+
+    def _write(self, records: NDArray[Any], died: NDArray[Any], causes: NDArray[Any]) -> None:
+        x, y = places_of(self._engine.laws.torus, records["birth_site"])
+        numbers = {
+            **{"id": records["id"], "code": records["birth_code"], "x": x, "y": y},
+            **{name: records[name] for name in ("born", "parent_a", "parent_b")},
+            "died": died,
+        }
+        for start in range(0, max(len(records), 1), _BATCH):
+            batch = slice(start, start + _BATCH)
+            rows = {name: column[batch].astype(np.int64) for name, column in numbers.items()}
+            self._table.add({**rows, "cause": np.array([*CAUSES, ""])[causes[batch]]})

@@ -1,0 +1,299 @@
+"""What a universe of either automaton can do."""
+
+import contextlib
+import copy
+import io
+import os
+import secrets
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from typing import IO, TYPE_CHECKING, Any, ClassVar, Generic, Self, TypeVar
+
+from numpy.typing import NDArray
+
+import newlife
+from newlife.api.outputs import Outputs, check_suffix
+from newlife.api.recorders import Survey
+from newlife.api.report import Interrupted, Report
+from newlife.core.errors import InputError, NewLifeError, SettingError
+from newlife.core.files import PathLike, whole_file
+from newlife.core.pattern import Box
+from newlife.core.recorder import Columns, Recorder
+from newlife.formats.archives import write_archive
+from newlife.formats.tables import Table
+from newlife.render.palette import Pixels
+from newlife.render.views import View, as_image, view_of
+from newlife.running.endings import AnyEngine, Ending
+from newlife.running.interrupts import HeldInterrupt
+from newlife.running.run import Run
+from newlife.settings.models import Settings
+from newlife.settings.pictures import MOST_AUTOMATIC_FRAMES, PictureSettings
+
+if TYPE_CHECKING:
+    from PIL.Image import Image
+
+AnySettings = TypeVar("AnySettings", bound=Settings)
+Progress = Callable[[int, int], None]
+"""Told the steps taken, and the most that will be."""
+
+
+class Universe(ABC, Generic[AnySettings, AnyEngine]):
+    """Settings plus an engine."""
+
+    # A misspelt attribute, or `universe.max_births = 5`, fails instead of doing nothing.
+    __slots__ = "_engine", "_settings", "inputs"
+    _HISTORY: ClassVar[tuple[str, ...]]
+    _PLOTTED: ClassVar[tuple[str, ...]]
+    _PATTERN_SUFFIXES: ClassVar[tuple[str, ...]] = ()
+
+    _engine: AnyEngine
+    _settings: AnySettings
+    inputs: tuple[str, ...]
+    """The files that it was read from."""
+
+    @classmethod
+    def from_settings(cls, settings: AnySettings) -> Self:
+        """Start from settings that are already checked."""
+        universe = cls.__new__(cls)
+        universe._begin(settings)
+        return universe
+
+    @property
+    def settings(self) -> AnySettings:
+        """With the seed and all other defaults filled in."""
+        return self._settings
+
+    @property
+    def engine(self) -> AnyEngine:
+        return self._engine
+
+    @property
+    def time(self) -> int:
+        return self._engine.time
+
+    @property
+    def population(self) -> int:
+        return self._engine.population
+
+    @property
+    def births(self) -> int | None:
+        return None
+
+    def run(
+        self,
+        steps: int | float | str | None = None,
+        until: str | None = None,
+        *,
+        out: PathLike | Iterable[PathLike] = (),
+        history: PathLike | bool | None = None,
+        lineage: PathLike | bool | None = None,
+        plot: PathLike | None = None,
+        progress: Progress | None = None,
+        **picture_settings: Any,
+    ) -> Report:
+        """Run on from where the universe stands.
+
+        With neither `steps` nor `until`, the settings' own apply. `history` and `lineage` are
+        files, or True for tables in the report. `picture_settings` are `scale`, `trail`, `every`
+        and `fps`. After Ctrl-C or a `LimitError` the outputs are still written.
+        """
+        settings, pictures = self._plan(steps, until), PictureSettings.check(picture_settings)
+        with contextlib.ExitStack() as stack:
+            outputs = Outputs(self, pictures, stack)
+            for path in [out] if isinstance(out, str | os.PathLike) else out:
+                outputs.add_file(path)
+            if history:
+                outputs.add_history(history)
+            if lineage:
+                outputs.add_lineage(lineage)
+            if plot:
+                outputs.add_plot(plot)
+            ending, failures = self._perform(settings, pictures, outputs, progress)
+        tables = {name: table.array for name, table in outputs.tables.items()}
+        totals = settings.model, newlife.__version__, self.time, self.population, self.births
+        report = Report(*totals, *(ending or (None, None, None)), settings.plain(), **tables)
+        if failures:
+            raise type(failures[0])("\n".join(map(str, failures)))
+        if ending is None:
+            raise Interrupted(report)
+        return report
+
+    def frames(self, steps: int, **picture_settings: Any) -> Iterator["Image"]:
+        """Run on, and yield a picture at the start, after each `every` steps, and at the end."""
+        settings, pictures = self._plan(steps, None), PictureSettings.check(picture_settings)
+        self._prepare_picture(pictures)
+        view, _ = self._rehearse(settings, pictures)
+        end = self.time + settings.step_limit
+        yield as_image(self._draw(view, pictures))
+        while self.time < end:
+            self.run(min(pictures.every or 1, end - self.time))
+            yield as_image(self._draw(view, pictures))
+
+    def picture(self, **picture_settings: Any) -> "Image":
+        """The present, as a Pillow image. It takes `scale` and `trail`."""
+        return self._picture(PictureSettings.check(picture_settings))
+
+    def save(self, path: PathLike, **picture_settings: Any) -> None:
+        """The suffix picks the format. A `.npz` goes on exactly as this universe would."""
+        write = self._writer(path, PictureSettings.check(picture_settings))
+        with whole_file(path) as file:
+            write(file)
+
+    def export(self, suffix: str, **picture_settings: Any) -> bytes:
+        """What `save` would write to a file with this suffix."""
+        write = self._writer(f"universe{suffix}", PictureSettings.check(picture_settings))
+        write(file := io.BytesIO())
+        return file.getvalue()
+
+    def copy(self) -> Self:
+        twin = object.__new__(type(self))
+        for kind in type(self).__mro__:
+            for name in getattr(kind, "__slots__", ()):
+                setattr(twin, name, getattr(self, name))
+        twin._engine = self._engine.copy()
+        return twin
+
+    __copy__ = copy
+
+    def __deepcopy__(self, memo: Any) -> Self:
+        return self.copy()
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return newlife.load_bytes, (self.export(".npz"), "pickled.npz")
+
+    def __repr__(self) -> str:
+        return f"<{type(self).__name__} at time {self.time:,}: {self.population:,} cells>"
+
+    def _repr_png_(self) -> bytes:
+        return self.export(".png")
+
+    def _begin(self, settings: AnySettings) -> None:
+        self.inputs = ()
+        if settings.seed is None:
+            settings = settings.model_copy(update={"seed": secrets.randbelow(2**53)})
+        self._start(settings)
+
+    def _note(self, **changes: Any) -> None:
+        self._settings = self._settings.model_copy(update=changes)
+
+    def _plan(self, steps: Any, until: Any) -> AnySettings:
+        settings = self._settings
+        if steps is not None or until is not None:
+            settings = settings.changed({"steps": steps, "until": until})
+        if self.time + settings.step_limit > settings.most_steps:
+            raise SettingError("steps", "The run would pass the limit on time. Use fewer steps.")
+        return settings
+
+    def _perform(
+        self,
+        settings: AnySettings,
+        pictures: PictureSettings,
+        outputs: Outputs,
+        progress: Progress | None,
+    ) -> tuple[Ending | None, list[NewLifeError]]:
+        """The ending is None after Ctrl-C."""
+        start, failures = self.time, []
+        try:
+            begin = self._course(settings)
+            if outputs.has_movie:
+                view, length = self._rehearse(settings, pictures, begin)
+                outputs.start_movies(view, pictures.every or max(-(-length // MOST_AUTOMATIC_FRAMES), 1))
+            stopped = False
+        except KeyboardInterrupt:
+            # Nothing has moved yet, and the outputs show that.
+            begin, stopped = self._course(self._plan(0, None)), True
+            if outputs.has_movie:
+                outputs.start_movies(self._view(self._box(), pictures), 1)
+        run = begin(self._engine, outputs.recorders)
+        with HeldInterrupt() as interrupt:
+            try:
+                for _ in run.slices():
+                    if interrupt.pressed:
+                        break
+                    if progress:
+                        progress(run.engine.time - start, settings.step_limit)
+            except NewLifeError as failure:
+                failures.append(failure)
+            self._engine = run.engine
+            failures += outputs.finish(run.present())
+        return None if stopped or interrupt.pressed else run.ending, failures
+
+    def _rehearse(
+        self, settings: AnySettings, pictures: PictureSettings, begin: Any = None
+    ) -> tuple[View, int]:
+        """A movie's view and its pace are fixed before its first frame, by a run on a copy."""
+        if self._has_edges and (pictures.every or not settings.goal):
+            return self._view(self._box(), pictures), settings.step_limit
+        twin = self.copy()
+        survey = Survey(self.time, twin._box)
+        run = (begin or self._course(settings))(twin._engine, [] if self._has_edges else [survey])
+        # The real run will meet the same limit, and report it.
+        with contextlib.suppress(NewLifeError):
+            for _ in run.slices():
+                pass
+        return self._view(survey.box, pictures), run.engine.time - self.time
+
+    def _picture(self, pictures: PictureSettings) -> "Image":
+        return as_image(self._draw(self._view(self._box(), pictures), pictures))
+
+    def _writer(
+        self, path: PathLike, pictures: PictureSettings, also_known: Sequence[str] = ()
+    ) -> Callable[[IO[bytes]], None]:
+        """Check that the format can hold this universe, and return what will write it."""
+        suffix = check_suffix(path, (".png", *also_known, ".npz", *self._PATTERN_SUFFIXES))
+        if suffix == ".png":
+            self._prepare_picture(pictures)
+            return lambda file: self._picture(pictures).save(file, "PNG")
+        if suffix == ".npz":
+            return self._write_archive
+        return self._pattern_writer(suffix)
+
+    def _write_archive(self, file: IO[bytes]) -> None:
+        settings = self._settings.plain() | {"steps": None, "until": None}
+        numbers, arrays = self._state()
+        write_archive(file, {"version": newlife.__version__, "settings": settings, **numbers}, arrays)
+
+    def _prepare_picture(self, pictures: PictureSettings) -> None:
+        """Refuse, before a run, a picture that would be too large."""
+        self._view(self._box(), pictures)
+
+    def _view(self, box: Box, pictures: PictureSettings) -> View:
+        return view_of(box, pictures.scale)
+
+    def _history_rows(self, rows: Columns) -> Columns:
+        return rows
+
+    def _lineage(self, table: Table, stack: contextlib.ExitStack) -> Recorder:
+        raise InputError("Only New Life's cells have a lineage. Leave it out.")
+
+    @property
+    def _has_edges(self) -> bool:
+        return True
+
+    @abstractmethod
+    def configure(self, **changes: Any) -> None:
+        """Change settings between runs."""
+
+    @abstractmethod
+    def _start(self, settings: AnySettings) -> None:
+        """Set `_engine`, and `_settings` with the defaults filled in."""
+
+    @abstractmethod
+    def _course(
+        self, settings: AnySettings
+    ) -> Callable[[AnyEngine, Sequence[Recorder]], Run[AnyEngine]]:
+        """What starts the run that these settings ask for."""
+
+    @abstractmethod
+    def _box(self) -> Box:
+        """What a picture must show."""
+
+    @abstractmethod
+    def _draw(self, view: View, pictures: PictureSettings) -> Pixels: ...
+
+    @abstractmethod
+    def _pattern_writer(self, suffix: str) -> Callable[[IO[bytes]], None]: ...
+
+    @abstractmethod
+    def _state(self) -> tuple[Mapping[str, int], Mapping[str, NDArray[Any]]]:
+        """The numbers and arrays that a saved universe holds."""

@@ -1,0 +1,87 @@
+"""Files that are written whole or not at all."""
+
+import contextlib
+import os
+import secrets
+import shutil
+import tempfile
+from collections.abc import Iterator
+from pathlib import Path
+from typing import IO, Self
+
+from newlife.core.errors import OutputError
+
+PathLike = str | os.PathLike[str]
+
+
+class Output:
+    """A file in the making. Making one checks that the path can be written.
+
+    Until `commit`, its content lies in a file with no name, so that even a killed process
+    leaves nothing behind.
+    """
+
+    def __init__(self, path: PathLike) -> None:
+        self.name = os.fspath(path)
+        self._target = Path(os.path.realpath(os.path.expanduser(path)))  # noqa: PTH111
+        with self.writing():
+            if self._target.exists() and not self._target.is_file():
+                raise OSError("It is a folder or a device")
+            if self._target.exists() and not os.access(self._target, os.W_OK):
+                raise OSError("It is read-only")
+            if not self._target.parent.is_dir():
+                raise OSError("Its folder does not exist")
+            self.file: IO[bytes] = tempfile.TemporaryFile(dir=self._target.parent)  # noqa: SIM115
+
+    @contextlib.contextmanager
+    def writing(self) -> Iterator[None]:
+        """Put this file's name to any failure."""
+        try:
+            yield
+        except OSError as error:
+            cause = error.strerror or error
+            raise OutputError(f"Cannot write {self.name}: {cause}. Choose another place.") from None
+
+    def commit(self) -> None:
+        draft = self._target.with_name(f".newlife-{secrets.token_hex(6)}.part")
+        try:
+            with self.writing():
+                self.file.seek(0)
+                with draft.open("xb") as named:
+                    if self._target.exists():
+                        shutil.copymode(self._target, draft)
+                    shutil.copyfileobj(self.file, named)
+                    named.flush()
+                    os.fsync(named.fileno())
+                draft.replace(self._target)
+        finally:
+            draft.unlink(missing_ok=True)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        # What is still buffered was not committed, so a failure to flush it loses nothing.
+        with contextlib.suppress(OSError):
+            self.file.close()
+
+
+@contextlib.contextmanager
+def whole_file(path: PathLike) -> Iterator[IO[bytes]]:
+    """A file to write to, which takes the place of `path` if the block succeeds."""
+    with Output(path) as output:
+        with output.writing():
+            yield output.file
+        output.commit()
+
+
+def suffix_of(path: PathLike) -> str:
+    """In lower case, and with what comes before a `.gz`."""
+    name = Path(os.fspath(path).lower())
+    return Path(name.stem).suffix + ".gz" if name.suffix == ".gz" else name.suffix
+
+
+def same_file(first: PathLike, second: PathLike) -> bool:
+    """Whether two paths lead to one place, which need not exist yet."""
+    ours, theirs = (Path(os.path.realpath(path)) for path in (first, second))
+    return ours == theirs or (os.path.exists(ours) and os.path.exists(theirs) and ours.samefile(theirs))  # noqa: PTH110
