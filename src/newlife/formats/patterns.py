@@ -136,7 +136,7 @@ def _placed(pattern: Pattern, source: Source) -> Pattern:
         pattern = replace(pattern, rule=str(rule))
     if not (rule and rule.size):
         return pattern
-    grid, live = Box(*rule.origin, *rule.size), Box.around(pattern.cells)
+    grid, live = Box(*rule.origin, *rule.size), pattern.bounds
     if grid.holds(live):
         return pattern
     if live.width > grid.width or live.height > grid.height:
@@ -147,4 +147,4 @@ def _placed(pattern: Pattern, source: Source) -> Pattern:
         raise source.error(None, f"{cause} Mend its position or its size, or use a larger grid.")
     dx, dy = -(live.width // 2) - live.x, -(live.height // 2) - live.y
     box = pattern.box and pattern.box._replace(x=pattern.box.x + dx, y=pattern.box.y + dy)
-    return replace(pattern, cells=np.add(pattern.cells, (dx, dy)), box=box)
+    return replace(pattern, content=np.add(pattern.cells, (dx, dy)), box=box)

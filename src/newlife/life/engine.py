@@ -1,21 +1,23 @@
 """What a Life engine offers, and the parts of it that do not depend on the grid."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Callable
 from typing import Protocol, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
 from newlife.core.engine import Engine, Probe, Rows
-from newlife.core.pattern import Pattern
+from newlife.core.errors import LimitError
+from newlife.core.pattern import Box, Pattern
 from newlife.life.logic import Conway, KernelRule, Moore, VonNeumann
 from newlife.life.words import Cells, Recording, View
+from newlife.settings.life_limits import MAX_LIFE_TIME
 from newlife.settings.rule import CONWAY, Rule
 
 Bounds = tuple[int, int, int, int]
 """Left, top, width, height."""
 
-_MOST_STEPS = 2**61
 _MOST_ROWS = 2**16
 _NEVER = (1, 0)
 _NO_RECORDING = Recording(np.empty((0, 0), np.int64), -1, -1, *_NEVER)
@@ -28,7 +30,7 @@ class LifeEngine(Engine, Protocol):
     def rule(self) -> Rule: ...
 
     def cells(self) -> Cells:
-        """The live cells, sorted by y and then x."""
+        """The live cells, sorted by y and then x. A `LimitError` if they are too many to list."""
 
     def pattern(self, compact: bool = False) -> Pattern:
         """The cells, rule and time. If `compact`, it may hold a tree, which has no size limit."""
@@ -59,6 +61,16 @@ def as_cells(cells: Cells) -> Cells:
     return np.require(np.reshape(cells, (-1, 2)), np.int64, ["C", "W"])
 
 
+def drawn_shares(draw: Callable[[View], None], window: Box, shift: int) -> NDArray[np.float32]:
+    """Each pixel's share alive, from a kernel that counts cells."""
+    counts = np.zeros((window.height, window.width), np.float32)
+    # No cell is farther out than this, and the kernels' sums would overflow.
+    if max(abs(window.x), abs(window.y)) < 2**62 + 2**61:
+        draw(View(counts, window.x, window.y, min(shift, 63)))
+    counts *= 0.25 ** min(shift, 63)
+    return counts
+
+
 class BaseEngine(ABC):
     def __init__(self, rule: Rule, time: int) -> None:
         self.rule = rule
@@ -84,13 +96,14 @@ class BaseEngine(ABC):
         """Do one slice of at least one step's worth, and return the number of steps taken."""
 
     @abstractmethod
-    def _draw(self, view: View) -> None: ...
+    def _shares(self, window: Box, shift: int) -> NDArray[np.floating]:
+        """The share alive of each pixel in a window that is counted in pixels."""
 
     def pattern(self, compact: bool = False) -> Pattern:
         return Pattern(self.cells(), str(self.rule), self.time)
 
     def advance(self, steps: int) -> int:
-        return self._take(min(steps, _MOST_STEPS), _NO_RECORDING)
+        return self._take(steps, _NO_RECORDING)
 
     def watch(self, probe: Probe) -> Rows:
         measures = {"population": lambda: self.population, "fingerprint": self.fingerprint}
@@ -110,16 +123,19 @@ class BaseEngine(ABC):
         return rows[:taken].take([names.index(column) for column in columns], axis=1)
 
     def raster(self, left: int, top: int, width: int, height: int, shift: int) -> NDArray[np.uint8]:
-        counts = np.zeros((height, width), np.float32)
-        corner = left >> shift, top >> shift
-        # No cell is farther out than this, and the kernels' sums would overflow.
-        if all(abs(pixel) < 2**62 + 2**61 for pixel in corner):
-            self._draw(View(counts, *corner, min(shift, 63)))
-        shades = (counts * np.float32(254 * 0.25**shift)).astype(np.uint8)
-        shades += counts > 0
+        shares = self._shares(Box(left >> shift, top >> shift, width, height), shift)
+        shades = (shares * 254).astype(np.uint8)
+        shades += shares > 0
         return shades
 
     def _take(self, steps: int, recording: Recording) -> int:
-        taken = self._run(int(steps), recording) if steps > 0 else 0
+        if steps <= 0:
+            return 0
+        if self.time >= MAX_LIFE_TIME:
+            raise LimitError(
+                f"The time has reached its limit, 2^{MAX_LIFE_TIME.bit_length() - 1}. "
+                "To go on, start a new universe from these cells."
+            )
+        taken = self._run(min(int(steps), MAX_LIFE_TIME - self.time), recording)
         self.time += taken
         return taken

@@ -1,17 +1,19 @@
 """Life on a torus or a bounded plane, updated all at once or by chance."""
 
 import copy
+from functools import partial
 from typing import Self
 
 import numpy as np
 from numpy.typing import NDArray
 
 from newlife.core.errors import InputError
+from newlife.core.geometry import Box, check_listable
 from newlife.core.randomness import Purpose, stream
 from newlife.life import grid_kernels
-from newlife.life.engine import BaseEngine, Bounds, as_cells
+from newlife.life.engine import BaseEngine, Bounds, as_cells, drawn_shares
 from newlife.life.grid_kernels import BLOCK_BYTES, BLOCK_ROWS, Chance, Grid
-from newlife.life.words import Cells, Recording, View
+from newlife.life.words import Cells, Recording
 from newlife.settings.rule import Rule
 
 _WORDS_PER_SLICE = 30_000_000
@@ -72,7 +74,9 @@ class GridEngine(BaseEngine):
         return twin
 
     def cells(self) -> Cells:
-        cells = np.empty((self.population, 2), np.int64)
+        population = self.population
+        check_listable(population)
+        cells = np.empty((population, 2), np.int64)
         grid_kernels.list_cells(self._grid, *self.rule.origin, cells)
         return cells
 
@@ -129,5 +133,6 @@ class GridEngine(BaseEngine):
             self._grid = grid._replace(present=grid.spare, spare=grid.present)
         return taken
 
-    def _draw(self, view: View) -> None:
-        grid_kernels.draw(self._grid, *self.rule.origin, view)
+    def _shares(self, window: Box, shift: int) -> NDArray[np.float32]:
+        draw = partial(grid_kernels.draw, self._grid, *self.rule.origin)
+        return drawn_shares(draw, window, shift)

@@ -2,17 +2,32 @@
 
 import copy
 from collections.abc import Callable
+from functools import partial
 from typing import Self
 
 import numpy as np
 from numpy.typing import NDArray
 
 from newlife.core.errors import InputError, LimitError
-from newlife.life import tile_kernels
-from newlife.life.engine import BaseEngine, Bounds, as_cells
+from newlife.core.geometry import Box, check_listable
+from newlife.core.pattern import Pattern
+from newlife.core.tree import LEAF_SIDE, Tree
+from newlife.core.tree_building import same_cells, tree_of_leaves
+from newlife.life import tile_kernels, tile_leaves
+from newlife.life.engine import BaseEngine, Bounds, as_cells, drawn_shares
 from newlife.life.tile_step import HEIGHT, WIDTH
-from newlife.life.tiles import FIRST, USED, Tiles, collect, copy_tiles, finish_edit, make_tiles
-from newlife.life.words import Cells, Recording, View
+from newlife.life.tiles import (
+    AWAKE,
+    FIRST,
+    STRIDE,
+    USED,
+    Tiles,
+    collect,
+    copy_tiles,
+    finish_edit,
+    make_tiles,
+)
+from newlife.life.words import Cells, Recording
 from newlife.settings.rule import Rule
 
 MAX_COORDINATE = 2**62
@@ -21,6 +36,7 @@ MAX_TILES = 2**22
 
 _LEAST_TILES = 64
 _FEW_STEPS = 8
+_FEW_CELLS = 100_000
 _TIDY_EVERY = 1024
 
 
@@ -48,11 +64,25 @@ class PlaneEngine(BaseEngine):
         """The number of tiles for which memory is held."""
         return len(self._tiles.queue)
 
+    @property
+    def tile_count(self) -> int:
+        return int(self._tiles.state[USED]) - FIRST
+
+    @property
+    def awake(self) -> int:
+        """How many tiles the next step is likely to visit."""
+        state = self._tiles.state
+        return int(state[AWAKE]) if state[STRIDE] and state[STRIDE + 1] else self.tile_count
+
     def fingerprint(self) -> int:
         return tile_kernels.fingerprint(self._tiles)
 
     def same_state(self, other: Self) -> bool:
-        return self.population == other.population and np.array_equal(self.cells(), other.cells())
+        if self.population != other.population:
+            return False
+        if self.population <= _FEW_CELLS:
+            return np.array_equal(self.cells(), other.cells())
+        return same_cells(self.tree(), other.tree())
 
     def copy(self) -> Self:
         twin = copy.copy(self)
@@ -60,10 +90,22 @@ class PlaneEngine(BaseEngine):
         return twin
 
     def cells(self) -> Cells:
+        check_listable(self.population)
         order = np.lexsort(self._tiles.places[FIRST : self._tiles.state[USED]].T) + FIRST
         cells = np.empty((self.population, 2), np.int64)
         tile_kernels.list_cells(self._tiles, order, cells)
         return cells
+
+    def tree(self) -> Tree:
+        most = tile_leaves.LEAVES_PER_TILE * self.tile_count + 1
+        leaves, places = np.empty((most, LEAF_SIDE), np.uint16), np.empty((2, most), np.int64)
+        count = tile_leaves.read_leaves(self._tiles, leaves, places)
+        return tree_of_leaves(leaves[:count], *places[:, :count])
+
+    def pattern(self, compact: bool = False) -> Pattern:
+        if compact and self.population > _FEW_CELLS:
+            return Pattern(self.tree(), str(self.rule), self.time)
+        return super().pattern()
 
     def bounds(self) -> Bounds | None:
         left, top, right, bottom = tile_kernels.extent(self._tiles)
@@ -78,6 +120,12 @@ class PlaneEngine(BaseEngine):
         """Add the live cells of rows packed eight sites a byte, lowest bit first."""
         self._admit(left, top, left + width - 1, top + len(rows) - 1)
         self._edit(lambda tiles: tile_kernels.write_rows(tiles, rows, left, top))
+
+    def add_tree(self, tree: Tree) -> None:
+        x, y, width, height = tree.box
+        self._admit(x, y, x + width - 1, y + height - 1)
+        placed = tree.placed_leaves()
+        self._edit(lambda tiles: tile_leaves.write_leaves(tiles, tree.leaves, *placed))
 
     def _admit(self, *coordinates: int) -> None:
         farthest = max(coordinates, key=abs)
@@ -127,8 +175,8 @@ class PlaneEngine(BaseEngine):
         if self.capacity > 2 * ample:
             self._tiles = copy_tiles(self._tiles, ample)
 
-    def _draw(self, view: View) -> None:
-        tile_kernels.draw(self._tiles, view)
+    def _shares(self, window: Box, shift: int) -> NDArray[np.float32]:
+        return drawn_shares(partial(tile_kernels.draw, self._tiles), window, shift)
 
 
 def _grown(tiles: Tiles) -> Tiles:

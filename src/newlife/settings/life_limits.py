@@ -6,6 +6,6 @@ Algorithm = Literal["auto", "tiles", "hashlife"]
 
 MAX_LIFE_TIME = 2**1000
 """A little over 10^301."""
-DEFAULT_MEMORY_LIMIT = 2048
+DEFAULT_MEMORY_LIMIT = 1024
 """For HashLife, in MiB. Memory is taken only as it is needed."""
 MIN_MEMORY_LIMIT = 1

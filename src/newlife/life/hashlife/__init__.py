@@ -1,0 +1,1 @@
+"""HashLife: a quadtree whose nodes are each kept once, with their futures."""
