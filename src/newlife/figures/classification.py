@@ -73,7 +73,7 @@ def _growing(figure: Figure, history: History, fate: Growing) -> Figure:
     pieces = parts.pieces()
     output = (pieces[index] for index in mechanism.youngest)
     return _moving(figure, period, mechanism.shift * period // parts.period).with_(
-        kind="puffer" if mechanism.shift else "gun",
+        kind=mechanism.kind,
         emits=sorted(count_objects(history.engine.rule, output, history.budget)),
     )
 

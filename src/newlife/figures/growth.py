@@ -10,7 +10,7 @@ All other objects are debris. The growth will go on if nothing lies in the way o
 of the streams or of the debris.
 """
 
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -34,6 +34,10 @@ class Mechanism(NamedTuple):
     youngest: Indices
     oldest: Indices
     debris: Mask
+
+    @property
+    def kind(self) -> Literal["gun", "puffer"]:
+        return "puffer" if self.shift else "gun"
 
 
 def find_mechanism(parts: Parts, budget: Budget) -> Mechanism | None:

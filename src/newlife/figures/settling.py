@@ -41,16 +41,20 @@ def find_lifespan(rule: Rule, cells: Cells, max_generations: int) -> int | None:
     return fate.lifespan if isinstance(fate, Settled) else None
 
 
-def start_history(
-    rule: Rule, cells: Cells, max_generations: int, cancelled: Cancelled | None
-) -> History:
-    """A history of the cells, moved so that the top left of their box is (0, 0)."""
+def check_plane(rule: Rule) -> None:
     if rule.size:
         plane = str(rule).partition(":")[0]
         raise InputError(
             f"Figures are defined on the unbounded plane, and the rule {rule} has a grid. "
             f"Use the rule {plane}."
         )
+
+
+def start_history(
+    rule: Rule, cells: Cells, max_generations: int, cancelled: Cancelled | None
+) -> History:
+    """A history of the cells, moved so that the top left of their box is (0, 0)."""
+    check_plane(rule)
     box = Box.around(cells)
     if max(box.width, box.height) > REACH:
         raise LimitError(

@@ -1,0 +1,33 @@
+"""The settings of `classify` and of a census."""
+
+from newlife.settings.base import CheckedModel, setting
+from newlife.settings.values import optional, whole_number
+
+METHUSELAH_LIFESPAN = 100
+MAX_SOUPS = 10**15
+MAX_WORKERS = 1024
+
+
+class FigureSettings(CheckedModel):
+    """What `classify` takes, besides Life's own settings."""
+
+    methuselah_lifespan: int = setting(
+        METHUSELAH_LIFESPAN,
+        f"The least lifespan of a methuselah (default {METHUSELAH_LIFESPAN}).",
+        lambda value: whole_number(value, 1, 10**9),
+    )
+
+
+class SoupSettings(CheckedModel):
+    """What a census of soups takes, besides Life's `rule`, `seed` and `max_generations`."""
+
+    soups: int = setting(
+        0,
+        "Instead of a source: so many random 16x16 soups.",
+        lambda value: whole_number(value, 1, MAX_SOUPS),
+    )
+    workers: int | None = setting(
+        None,
+        "Threads for the soups (default one a core). The counts are the same for any number.",
+        optional(whole_number, 1, MAX_WORKERS),
+    )
