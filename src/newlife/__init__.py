@@ -1,1 +1,42 @@
-"""A workbench for New Life and Conway's Life."""
+"""A workbench for Bilan's New Life and Conway's Life.
+
+Names are imported when first used, so that `newlife --help` never loads Numba.
+"""
+
+import importlib
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from newlife.api.life import Life as Life
+    from newlife.api.new_life import NewLife as NewLife
+    from newlife.api.report import Interrupted as Interrupted
+    from newlife.api.report import Report as Report
+    from newlife.api.sources import load as load
+    from newlife.api.sources import load_bytes as load_bytes
+    from newlife.core.errors import InputError as InputError
+    from newlife.core.errors import LimitError as LimitError
+    from newlife.core.errors import NewLifeError as NewLifeError
+    from newlife.core.errors import OutputError as OutputError
+    from newlife.core.errors import SettingError as SettingError
+
+__version__ = "0.1.0"
+
+_EXPORTS = {
+    "api.life": ("Life",),
+    "api.new_life": ("NewLife",),
+    "api.report": ("Interrupted", "Report"),
+    "api.sources": ("load", "load_bytes"),
+    "core.errors": ("InputError", "LimitError", "NewLifeError", "OutputError", "SettingError"),
+}
+_HOMES = {name: module for module, names in _EXPORTS.items() for name in names}
+__all__ = list(_HOMES)
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'newlife' has no attribute {name!r}")
+    return getattr(importlib.import_module(f"newlife.{_HOMES[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return [*__all__, "__version__"]

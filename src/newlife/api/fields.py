@@ -1,5 +1,6 @@
 """The `field` setting in all its forms: a file, a pattern's text, rows of 0 and 1, an array."""
 
+import contextlib
 import os
 import re
 import warnings
@@ -13,12 +14,13 @@ from newlife.core.errors import InputError, SettingError
 from newlife.core.pattern import Pattern
 from newlife.formats.images import looks_like_image, read_image
 from newlife.formats.patterns import looks_like_pattern, read_pattern
-from newlife.settings.values import CUSTOM
+from newlife.settings.values import CUSTOM, is_none, listed
 
 Bits = NDArray[np.bool_]
 """Indexed [y, x]."""
 
 MAX_FILE_BYTES = 2**31
+_LONGEST_LABEL = 2**16
 _ROWS = re.compile(rb"(?:\xef\xbb\xbf)?\s*+([01][01\s,;/]*+)")
 
 
@@ -48,25 +50,44 @@ def is_spelled_out(text: str) -> bool:
     return looks_like_pattern(text) or bool(_ROWS.fullmatch(text.encode(errors="replace")))
 
 
-def names_a_file(field: Any) -> bool:
-    return isinstance(field, str) and (os.path.isfile(field) or not is_spelled_out(field))  # noqa: PTH113
+def spelled_out(text: str) -> Document:
+    return Document(text.encode(errors="replace"), "the pattern", text)
+
+
+def field_document(field: Any, folder: Path | None) -> Any:
+    """Settle whether a `field` names a file in `folder`, and read it if so.
+
+    With no folder, it may name none.
+    """
+    with contextlib.suppress(ValueError):
+        field = listed(field)
+    if not isinstance(field, str | os.PathLike) or is_none(field):
+        return field
+    if field == CUSTOM:
+        raise SettingError("field", "This stands for an array. Give the array itself.")
+    # Unlike Path's, these functions take a pattern's text for a missing file.
+    path = folder and folder / os.path.expanduser(field)  # noqa: PTH111
+    is_file = path and os.path.isfile(path)  # noqa: PTH113
+    if isinstance(field, str) and not is_file and is_spelled_out(field):
+        return spelled_out(field)
+    if path is None:
+        raise SettingError("field", "It cannot name a file here. Give its rows or its RLE.")
+    return read_file(path)
 
 
 def label_of(field: Any) -> Any:
     """What a universe keeps, and reports, once it has read its field."""
     if isinstance(field, Document):
-        return field.label
-    rows = isinstance(field, list | tuple) and all(isinstance(row, str) for row in field)
-    return field if rows or isinstance(field, str | None) else CUSTOM
+        field = field.label
+    if isinstance(field, list | tuple) and all(isinstance(row, str) for row in field):
+        return list(field) if sum(map(len, field)) <= _LONGEST_LABEL else CUSTOM
+    short = isinstance(field, str) and len(field) <= _LONGEST_LABEL
+    return field if short or field is None else CUSTOM
 
 
 def read_field(field: Any, rule: str | None = None) -> Pattern | Bits:
     """`rule` replaces that of a pattern."""
-    if isinstance(field, str):
-        if field == CUSTOM:
-            raise SettingError("field", "This stands for an array. Give the array itself.")
-        text = field.encode(errors="replace")
-        field = read_file(field) if names_a_file(field) else Document(text, "the pattern")
+    field = field_document(field, Path())
     if isinstance(field, Pattern):
         return field
     if not isinstance(field, Document):
@@ -75,7 +96,8 @@ def read_field(field: Any, rule: str | None = None) -> Pattern | Bits:
         return read_image(field.data, field.name)
     if rows := _ROWS.fullmatch(field.data):
         text = rows[1].strip()
-        return as_bits([*map(bytes.decode, re.split(rb"[\r\n]+" if len(text.splitlines()) > 1 else rb"[\s,;/]+", text))])
+        between_rows = rb"[\r\n]+" if len(text.splitlines()) > 1 else rb"[\s,;/]+"
+        return as_bits([row.decode() for row in re.split(between_rows, text)])
     pattern = read_pattern(field.data, field.name, rule=rule)
     if pattern.cropped:
         warnings.warn(
@@ -113,6 +135,8 @@ def as_sites(given: Any) -> NDArray[np.int64]:
         sites = np.asarray(given)
     except ValueError:
         sites = np.asarray(None)
-    if sites.size and (sites.dtype.kind not in "iu" or sites.shape[-1:] != (2,) or sites.max() >= 2**63):
+    if sites.size and (
+        sites.dtype.kind not in "iu" or sites.shape[-1:] != (2,) or sites.max() >= 2**63
+    ):
         raise InputError("Give the sites as pairs of whole numbers: [(x, y), ...].")
     return sites.astype(np.int64).reshape(-1, 2)

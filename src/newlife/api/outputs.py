@@ -50,7 +50,7 @@ class Outputs:
     ) -> None:
         self._universe, self._pictures, self._stack = universe, pictures, stack
         self._names: list[str] = []
-        self._stills: list[tuple[Output, Callable[[IO[bytes]], None]]] = []
+        self._stills: list[tuple[Output, Callable[[IO[bytes]], object]]] = []
         self._movies: list[tuple[Output, Any]] = []
         self.recorders: list[Recorder] = []
         self.tables: dict[str, MemoryTable] = {}
@@ -82,7 +82,9 @@ class Outputs:
         self._add_table("history", target, recorder)
 
     def add_lineage(self, target: PathLike | bool) -> None:
-        self._add_table("lineage", target, lambda table: self._universe._lineage(table, self._stack))
+        self._add_table(
+            "lineage", target, lambda table: self._universe._lineage(table, self._stack)
+        )
 
     def add_plot(self, path: PathLike) -> None:
         suffix = check_suffix(path, PLOT_SUFFIXES)

@@ -1,7 +1,6 @@
 """What a universe of either automaton can do."""
 
 import contextlib
-import copy
 import io
 import os
 import secrets
@@ -15,11 +14,12 @@ import newlife
 from newlife.api.outputs import Outputs, check_suffix
 from newlife.api.recorders import Survey
 from newlife.api.report import Interrupted, Report
+from newlife.core.engine import Probe
 from newlife.core.errors import InputError, NewLifeError, SettingError
 from newlife.core.files import PathLike, whole_file
 from newlife.core.pattern import Box
 from newlife.core.recorder import Columns, Recorder
-from newlife.formats.archives import write_archive
+from newlife.formats.archives import Archive, write_archive
 from newlife.formats.tables import Table
 from newlife.render.palette import Pixels
 from newlife.render.views import View, as_image, view_of
@@ -35,6 +35,25 @@ if TYPE_CHECKING:
 AnySettings = TypeVar("AnySettings", bound=Settings)
 Progress = Callable[[int, int], None]
 """Told the steps taken, and the most that will be."""
+Course = Callable[[AnyEngine, Sequence[Recorder]], Run[AnyEngine]]
+"""What starts a run."""
+Kind = TypeVar("Kind", bound=type)
+
+
+def documented(settings: type[Settings]) -> Callable[[Kind], Kind]:
+    """List the settings in a class's docstring, where `help` and notebooks look."""
+
+    def extend(kind: Kind) -> Kind:
+        lines = (f"    {each.name}: {each.help}" for each in settings.describe()[1:])
+        kind.__doc__ = "\n".join([kind.__doc__ or "", "", "Keywords:", *lines])
+        return kind
+
+    return extend
+
+
+def population_goal(population: int, target: int) -> Probe:
+    """Reach or pass the target, from the side where the population is now."""
+    return Probe(("population",), (target, 2**63 - 1) if population <= target else (0, target))
 
 
 class Universe(ABC, Generic[AnySettings, AnyEngine]):
@@ -54,7 +73,7 @@ class Universe(ABC, Generic[AnySettings, AnyEngine]):
     @classmethod
     def from_settings(cls, settings: AnySettings) -> Self:
         """Start from settings that are already checked."""
-        universe = cls.__new__(cls)
+        universe = cls._blank()
         universe._begin(settings)
         return universe
 
@@ -109,9 +128,10 @@ class Universe(ABC, Generic[AnySettings, AnyEngine]):
             if plot:
                 outputs.add_plot(plot)
             ending, failures = self._perform(settings, pictures, outputs, progress)
-        tables = {name: table.array for name, table in outputs.tables.items()}
+        kind, since, period = ending or (None, None, None)
         totals = settings.model, newlife.__version__, self.time, self.population, self.births
-        report = Report(*totals, *(ending or (None, None, None)), settings.plain(), **tables)
+        tables: dict[str, Any] = {name: table.array for name, table in outputs.tables.items()}
+        report = Report(*totals, kind, since, period, settings.plain(), **tables)
         if failures:
             raise type(failures[0])("\n".join(map(str, failures)))
         if ending is None:
@@ -146,7 +166,7 @@ class Universe(ABC, Generic[AnySettings, AnyEngine]):
         return file.getvalue()
 
     def copy(self) -> Self:
-        twin = object.__new__(type(self))
+        twin = self._blank()
         for kind in type(self).__mro__:
             for name in getattr(kind, "__slots__", ()):
                 setattr(twin, name, getattr(self, name))
@@ -166,6 +186,12 @@ class Universe(ABC, Generic[AnySettings, AnyEngine]):
 
     def _repr_png_(self) -> bytes:
         return self.export(".png")
+
+    @classmethod
+    def _blank(cls) -> Self:
+        universe = cls.__new__(cls)
+        universe.inputs = ()
+        return universe
 
     def _begin(self, settings: AnySettings) -> None:
         self.inputs = ()
@@ -197,7 +223,9 @@ class Universe(ABC, Generic[AnySettings, AnyEngine]):
             begin = self._course(settings)
             if outputs.has_movie:
                 view, length = self._rehearse(settings, pictures, begin)
-                outputs.start_movies(view, pictures.every or max(-(-length // MOST_AUTOMATIC_FRAMES), 1))
+                outputs.start_movies(
+                    view, pictures.every or max(-(-length // MOST_AUTOMATIC_FRAMES), 1)
+                )
             stopped = False
         except KeyboardInterrupt:
             # Nothing has moved yet, and the outputs show that.
@@ -238,7 +266,7 @@ class Universe(ABC, Generic[AnySettings, AnyEngine]):
 
     def _writer(
         self, path: PathLike, pictures: PictureSettings, also_known: Sequence[str] = ()
-    ) -> Callable[[IO[bytes]], None]:
+    ) -> Callable[[IO[bytes]], object]:
         """Check that the format can hold this universe, and return what will write it."""
         suffix = check_suffix(path, (".png", *also_known, ".npz", *self._PATTERN_SUFFIXES))
         if suffix == ".png":
@@ -251,7 +279,9 @@ class Universe(ABC, Generic[AnySettings, AnyEngine]):
     def _write_archive(self, file: IO[bytes]) -> None:
         settings = self._settings.plain() | {"steps": None, "until": None}
         numbers, arrays = self._state()
-        write_archive(file, {"version": newlife.__version__, "settings": settings, **numbers}, arrays)
+        write_archive(
+            file, {"version": newlife.__version__, "settings": settings, **numbers}, arrays
+        )
 
     def _prepare_picture(self, pictures: PictureSettings) -> None:
         """Refuse, before a run, a picture that would be too large."""
@@ -259,6 +289,10 @@ class Universe(ABC, Generic[AnySettings, AnyEngine]):
 
     def _view(self, box: Box, pictures: PictureSettings) -> View:
         return view_of(box, pictures.scale)
+
+    def _pattern_writer(self, suffix: str) -> Callable[[IO[bytes]], object]:
+        """For one of `_PATTERN_SUFFIXES`."""
+        raise KeyError(suffix)
 
     def _history_rows(self, rows: Columns) -> Columns:
         return rows
@@ -279,10 +313,11 @@ class Universe(ABC, Generic[AnySettings, AnyEngine]):
         """Set `_engine`, and `_settings` with the defaults filled in."""
 
     @abstractmethod
-    def _course(
-        self, settings: AnySettings
-    ) -> Callable[[AnyEngine, Sequence[Recorder]], Run[AnyEngine]]:
-        """What starts the run that these settings ask for."""
+    def _course(self, settings: AnySettings) -> Course[AnyEngine]: ...
+
+    @classmethod
+    @abstractmethod
+    def _restore(cls, archive: Archive) -> Self: ...
 
     @abstractmethod
     def _box(self) -> Box:
@@ -292,8 +327,5 @@ class Universe(ABC, Generic[AnySettings, AnyEngine]):
     def _draw(self, view: View, pictures: PictureSettings) -> Pixels: ...
 
     @abstractmethod
-    def _pattern_writer(self, suffix: str) -> Callable[[IO[bytes]], None]: ...
-
-    @abstractmethod
-    def _state(self) -> tuple[Mapping[str, int], Mapping[str, NDArray[Any]]]:
+    def _state(self) -> tuple[Mapping[str, Any], Mapping[str, NDArray[Any]]]:
         """The numbers and arrays that a saved universe holds."""

@@ -18,9 +18,10 @@ class SettingError(InputError):
     def __init__(self, setting: str, problem: str) -> None:
         super().__init__(setting, problem)
         self.setting, self.problem = setting, problem
+        self.origin: str | None = None
 
     def __str__(self) -> str:
-        return f"{self.setting}: {self.problem}"
+        return ": ".join(filter(None, (self.origin, self.setting, self.problem)))
 
 
 class OutputError(NewLifeError, OSError):

@@ -23,7 +23,7 @@ class Output:
 
     def __init__(self, path: PathLike) -> None:
         self.name = os.fspath(path)
-        self._target = Path(os.path.realpath(os.path.expanduser(path)))  # noqa: PTH111
+        self._target = _resolved(path)
         with self.writing():
             if self._target.exists() and not self._target.is_file():
                 raise OSError("It is a folder or a device")
@@ -83,5 +83,12 @@ def suffix_of(path: PathLike) -> str:
 
 def same_file(first: PathLike, second: PathLike) -> bool:
     """Whether two paths lead to one place, which need not exist yet."""
-    ours, theirs = (Path(os.path.realpath(path)) for path in (first, second))
-    return ours == theirs or (os.path.exists(ours) and os.path.exists(theirs) and ours.samefile(theirs))  # noqa: PTH110
+    ours, theirs = _resolved(first), _resolved(second)
+    with contextlib.suppress(OSError):
+        return ours.samefile(theirs)
+    return ours == theirs
+
+
+def _resolved(path: PathLike) -> Path:
+    # Path's own methods raise on an unknown user, or on a loop of links.
+    return Path(os.path.realpath(os.path.expanduser(path)))  # noqa: PTH111

@@ -22,7 +22,7 @@ class Recorder(Protocol):
         """The first later time at which a slice must end, if there is one."""
 
     def record(self, rows: Columns) -> None:
-        """Called at the start and after each slice. The last row, with its `time`, is the present."""
+        """Called at the start and after each slice. Rows have a `time`; the last is the present."""
 
     def finish(self, last_row: Columns) -> None:
         """Called once, however the run ends."""

@@ -7,16 +7,21 @@ import zipfile
 import zlib
 from collections.abc import Mapping
 from tokenize import TokenError
-from typing import IO, Any
+from typing import IO, Any, TypeVar
 
 import numpy as np
 from numpy.lib import format as npy
 from numpy.typing import DTypeLike, NDArray
 
-from newlife.core.errors import InputError
+from newlife.core.errors import InputError, SettingError
+from newlife.settings.models import MODELS, Settings
+from newlife.settings.values import CUSTOM
+
+AnySettings = TypeVar("AnySettings", bound=Settings)
 
 FORMAT_VERSION = 1
 _MAX_HEADER_BYTES = 2**26
+_MAY_BE_CUSTOM = "field", "cells", "write", "move"
 _DAMAGE = (
     *(zipfile.BadZipFile, zlib.error, TokenError, SyntaxError),
     *(OSError, EOFError, KeyError, ValueError, TypeError, RuntimeError),
@@ -51,12 +56,28 @@ class Archive:
             raise self.damaged("its header cannot be read") from None
         if version != FORMAT_VERSION:
             raise InputError(
-                f"{origin}: It was saved in a newer format than this newlife reads. Upgrade newlife."
+                f"{origin}: It is in a newer format than this newlife reads. Upgrade newlife."
             )
         self.header: dict[str, Any] = header
 
-    def __contains__(self, name: str) -> bool:
-        return f"{name}.npy" in self._zip.namelist()
+    @property
+    def model(self) -> str:
+        given = self.header.get("settings")
+        if not isinstance(given, dict) or given.get("model") not in list(MODELS):
+            raise self.damaged("it names no model")
+        return str(given["model"])
+
+    def settings(self, kind: type[AnySettings]) -> AnySettings:
+        """Those that stand for a function or an array stay `CUSTOM`."""
+        given = self.header["settings"]
+        custom = {name: CUSTOM for name in _MAY_BE_CUSTOM if given.get(name) == CUSTOM}
+        try:
+            checked = kind.check({name: given[name] for name in given if name not in custom})
+        except SettingError as error:
+            raise self.damaged(f"its setting {error.setting} is wrong") from None
+        if checked.seed is None or not set(custom) <= set(kind.model_fields):
+            raise self.damaged("its settings are not whole")
+        return checked.model_copy(update=custom)
 
     def damaged(self, cause: str) -> InputError:
         return InputError(

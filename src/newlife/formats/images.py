@@ -26,7 +26,7 @@ def read_image(data: bytes, origin: str) -> NDArray[np.bool_]:
             image = ImageOps.exif_transpose(Image.open(io.BytesIO(data), formats=_KINDS))
         # Pillow clips 16 bits to 8, where they need scaling.
         if image.mode.startswith("I"):
-            return np.greater_equal(np.asarray(image), 2**15)
+            return np.asarray(np.asarray(image) >= 2**15)
         light, opaque = (np.asarray(band) >= 128 for band in image.convert("LA").split())
     except (Image.DecompressionBombError, Image.DecompressionBombWarning):
         limit = f"{Image.MAX_IMAGE_PIXELS:,} pixels"

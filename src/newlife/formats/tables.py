@@ -22,7 +22,7 @@ class Table(Protocol):
     def close(self) -> None: ...
 
 
-def _absent(name: str, column: NDArray[Any]) -> NDArray[np.bool_] | None:
+def _absent(name: str, column: NDArray[Any]) -> Any:
     """Files have a true null, which a NumPy array spells -1 or ""."""
     if column.dtype.kind == "U":
         return np.equal(column, "")

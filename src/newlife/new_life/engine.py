@@ -244,7 +244,7 @@ class NewLifeEngine:
         if len(recent):
             rows, width = past.times[recent] % depth, past.counts[recent].max()
             trails.counts[rows], trails.times[rows] = past.counts[recent], past.times[recent]
-            for new, old in zip(trails[:2], past[:2], strict=True):
+            for new, old in (trails.sites, past.sites), (trails.codes, past.codes):
                 new.reshape(depth, -1)[rows, :width] = old.reshape(past_depth, -1)[recent, :width]
 
     def _make_gauges(self, probe: Probe) -> Gauges:

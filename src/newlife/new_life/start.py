@@ -7,13 +7,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from newlife.core.errors import SettingError
-from newlife.core.randomness import Purpose, distinct_below, stream
+from newlife.core.randomness import Purpose, distinct_below, random_rows, stream
 from newlife.new_life import rules
 from newlife.new_life.engine import CELL
 from newlife.new_life.state import NOBODY, UNLIMITED, Laws, Limits
-from newlife.new_life.torus import Torus, make_torus, places_of, sites_at
+from newlife.new_life.torus import Plane, Torus, make_plane, make_torus, places_of, sites_at
 from newlife.settings.limits import MAX_POPULATION, MAX_TIME
-from newlife.settings.models import CODE_COUNTS, NewLifeSettings
+from newlife.settings.models import CODE_COUNTS, DEFAULT_CELLS, NewLifeSettings
 from newlife.settings.values import shown
 
 
@@ -46,6 +46,18 @@ def _tabulate(write: Any, move: Any, neighborhood: str) -> Functions:
 _built_in = functools.cache(_tabulate)
 
 
+def with_defaults(settings: NewLifeSettings, **known: Any) -> NewLifeSettings:
+    """Fill in the settings whose defaults depend on the size."""
+    width, height = settings.size or known["size"]
+    if settings.max_population == "auto":
+        known["max_population"] = max(width * height // 16, 16)
+    if settings.cells is None:
+        known["cells"] = min(DEFAULT_CELLS, width * height)
+    if settings.field is None and settings.density is None:
+        known["density"] = 0.0
+    return settings.model_copy(update=known)
+
+
 def make_laws(settings: NewLifeSettings, functions: Functions) -> Laws:
     assert settings.size
     torus = make_torus(*settings.size)
@@ -59,11 +71,24 @@ def make_laws(settings: NewLifeSettings, functions: Functions) -> Laws:
     )
 
 
+def random_plane(settings: NewLifeSettings) -> Plane:
+    assert settings.size
+    assert settings.seed is not None
+    source = stream(settings.seed, Purpose.FIELD)
+    rows = random_rows(source, settings.size, settings.density or 0)
+    return make_plane(make_torus(*settings.size), rows)
+
+
 def random_cells(settings: NewLifeSettings) -> NDArray[np.int64]:
     """Rows of x, y, code, age: distinct sites, and codes and ages as evenly spread as can be."""
     assert settings.size
     assert settings.seed is not None
     (width, height), count = settings.size, settings.cells
+    if count > width * height:
+        mend = f"Use at most {width * height:,}, or a larger size."
+        raise SettingError(
+            "cells", f"Random cells take a site each, and {count:,} do not fit. {mend}"
+        )
     source, codes = stream(settings.seed, Purpose.CELLS), CODE_COUNTS[settings.neighborhood]
     rows = np.zeros((count, 4), np.int64)
     rows[:, 1], rows[:, 0] = np.divmod(distinct_below(source, width * height, count), width)
@@ -81,11 +106,17 @@ def listed_cells(given: Any, size: tuple[int, int], neighborhood: str) -> NDArra
         raise SettingError("cells", f"List at most {MAX_POPULATION:,} cells.")
     if getattr(given, "dtype", np.dtype(int)).names:
         given = np.stack([given[name] for name in ("x", "y", "code")], axis=-1)
-    if isinstance(given, np.ndarray) and given.dtype.kind in "iu" and given.shape[1:] in [(3,), (4,)]:
+    if (
+        isinstance(given, np.ndarray)
+        and given.dtype.kind in "iu"
+        and given.shape[1:] in [(3,), (4,)]
+    ):
         rows = np.pad(given, [(0, 0), (0, 4 - given.shape[1])])
     else:
         rows = np.array([_cell_row(cell) for cell in given], object).reshape(-1, 4)
-    ranges = zip(("x", "y", "code", "age"), (*size, CODE_COUNTS[neighborhood], MAX_TIME), strict=True)
+    ranges = zip(
+        ("x", "y", "code", "age"), (*size, CODE_COUNTS[neighborhood], MAX_TIME), strict=True
+    )
     for column, (name, bound) in zip(rows.T, ranges, strict=True):
         if len(wrong := np.flatnonzero((column < 0) | (column >= bound))):
             cell = shown([int(number) for number in given[wrong[0]]])

@@ -28,7 +28,7 @@ _DARK, _DIM, _WHITE, _ALIVE = "#0b0e14", "#232a38", "#ffffff", "#f4f1e4"
 
 def _blends(color: str, strengths: NDArray[np.float64]) -> NDArray[np.float64]:
     dark, full = (np.array(list(bytes.fromhex(each[1:]))) for each in (_DARK, color))
-    return dark + np.outer(strengths, full - dark)
+    return np.asarray(dark + np.outer(strengths, full - dark))
 
 
 def _make_palette() -> NDArray[np.uint8]:

@@ -34,9 +34,7 @@ class View(NamedTuple):
 def with_margin(box: Box) -> Box:
     """Room around a pattern on the plane. A thin one gets more, so that it is not a sliver."""
     longer = max(box.width, box.height)
-    across, down = (
-        max(longer // 24, _LEAST_MARGIN, (longer // 4 - side) // 2) for side in box[2:]
-    )
+    across, down = (max(longer // 24, _LEAST_MARGIN, (longer // 4 - side) // 2) for side in box[2:])
     return Box(box.x - across, box.y - down, box.width + 2 * across, box.height + 2 * down)
 
 

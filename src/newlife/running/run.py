@@ -12,28 +12,31 @@ from newlife.core.recorder import Columns, Recorder
 from newlife.running.endings import AnyEngine, Ending, EndingSearch
 
 _MOST_IDLE_ROWS = 2**16
+_OUT_OF_STEPS = Ending("limit")
 
 
 class Run(Generic[AnyEngine]):
     """Takes an engine up to `steps` steps on, a slice at a time.
 
     It stops early if `seek_ending` is set and the game ends, or if a `goal`, a probe with one
-    column and a `stop`, is met. Without recorders, `engine` may be replaced by a copy.
+    column and a `stop`, is met. Else it ends with `last_ending`. Without recorders,
+    `engine` may be replaced by a copy.
     """
 
     def __init__(
         self,
         engine: AnyEngine,
-        steps: int,
+        recorders: Sequence[Recorder] = (),
         *,
+        steps: int,
         seek_ending: bool = False,
         goal: Probe | None = None,
-        recorders: Sequence[Recorder] = (),
+        last_ending: Ending = _OUT_OF_STEPS,
     ) -> None:
         self.engine = engine
         self.ending: Ending | None = None
         """None until the run is over."""
-        self._limit = engine.time + steps
+        self._limit, self._last_ending = engine.time + steps, last_ending
         self._seek_ending, self._goal, self._recorders = seek_ending, goal, recorders
         self._tracing = bool(goal) or any(recorder.every_step for recorder in recorders)
         wanted = [name for source in (goal, *recorders) if source for name in source.columns]
@@ -48,7 +51,7 @@ class Run(Generic[AnyEngine]):
             yield from self._search()
         else:
             yield from self._proceed(self._limit)
-            self.ending = self._early_ending() or Ending("limit")
+            self.ending = self._early_ending() or self._last_ending
 
     def present(self) -> Columns:
         """The last row that the recorders were given."""

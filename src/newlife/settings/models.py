@@ -22,13 +22,15 @@ from newlife.settings.rule import MAX_GRID_SIDE, parse_rule
 from newlife.settings.values import CUSTOM, optional, whole_number
 
 DEFAULT_SIZE = 128, 128
+DEFAULT_CELLS = 24
+MIN_SIDE = 3
 CODE_COUNTS = {"moore": 256, "von-neumann": 16}
 WRITES = "flip", "xor", "keep"
 MOVES = "priority", "select", "ant"
 MEETINGS = "coincidence", "neighbors", "surroundings"
 
 _MODEL_NAMES = "new-life", "life"
-_MODEL_HELP = "The automaton. A pattern file or a rule implies life."
+_MODEL_HELP = "The automaton, which is life where a pattern file or a rule is given."
 _STEPS_HELP = (
     f"Alone, run exactly so many steps. With until, at most so many (default {DEFAULT_STEPS:,})."
 )
@@ -58,7 +60,7 @@ class Settings(CheckedModel):
     size: tuple[int, int] | None = setting(
         None,
         "Width and height of the torus (default 128x128, or the field's own).",
-        optional(values.size, 3, MAX_SIDE),
+        optional(values.size, MIN_SIDE, MAX_SIDE),
         "WxH",
     )
     density: float | None = setting(
@@ -137,7 +139,7 @@ def _plain(value: Any) -> Any:
 def _cells(value: Any) -> Any:
     """A list or an array is checked against the field, once that is known."""
     value = values.listed(value)
-    if isinstance(value, list | tuple) or getattr(value, "ndim", 0):
+    if isinstance(value, list | tuple) or getattr(value, "shape", None):
         return value
     return None if value is None else whole_number(value, 0, MAX_POPULATION)
 
@@ -252,6 +254,10 @@ class LifeSettings(Settings):
         if self.steps is None and self.until == "settled":
             return self.max_generations
         return super().step_limit
+
+    def engine_options(self) -> dict[str, Any]:
+        names = "update_probability", "seed", "algorithm", "memory_limit"
+        return {name: getattr(self, name) for name in names}
 
     def _check_together(self) -> None:
         super()._check_together()

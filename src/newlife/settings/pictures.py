@@ -16,7 +16,7 @@ def _scale(value: Any) -> Fraction:
     scale = values.fraction(value)
     halving = scale.numerator == scale.denominator.bit_count() == 1
     if not (halving or (scale.denominator == 1 and 1 <= scale <= 256)):
-        raise ValueError(f"Use a whole number from 1 to 256, or 1/2, 1/4, 1/8 and so on.")
+        raise ValueError("Use a whole number from 1 to 256, or 1/2, 1/4, 1/8 and so on.")
     return scale
 
 

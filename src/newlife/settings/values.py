@@ -26,11 +26,15 @@ def shown(value: Any) -> str:
     return repr(value[:60]) if isinstance(value, str) else reprlib.repr(value)
 
 
+def close_match(word: str, known: Iterable[str]) -> str | None:
+    return next(iter(difflib.get_close_matches(word[:60].lower(), known, 1)), None)
+
+
 def suggestion(word: str, known: Iterable[str]) -> str:
     """The mend for an unknown word."""
     known = list(known)
-    close = difflib.get_close_matches(word[:60].lower(), known, 1)
-    return f"Did you mean {close[0]}?" if close else f"Choose from: {', '.join(known)}."
+    close = close_match(word, known)
+    return f"Did you mean {close}?" if close else f"Choose from: {', '.join(known)}."
 
 
 def whole_number(value: Any, least: int, most: int) -> int:

@@ -1,0 +1,6 @@
+"""`python -m newlife`."""
+
+from newlife.cli.main import main
+
+if __name__ == "__main__":
+    main(prog_name="newlife")

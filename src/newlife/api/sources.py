@@ -1,0 +1,150 @@
+"""From a SOURCE to a universe: a file of any kind, an example's name, a pattern's text, or `-`."""
+
+import contextlib
+import os
+import sys
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from newlife.api.fields import (
+    MAX_FILE_BYTES,
+    Document,
+    field_document,
+    is_spelled_out,
+    read_file,
+    spelled_out,
+)
+from newlife.api.universe import Universe
+from newlife.core.errors import InputError, SettingError
+from newlife.formats.archives import Archive, looks_like_archive
+from newlife.formats.images import looks_like_image
+from newlife.formats.patterns import PATTERN_SUFFIXES
+from newlife.settings.files import example, example_names, looks_like_settings, read_toml
+from newlife.settings.models import Settings, check_settings, overridden
+from newlife.settings.values import close_match
+
+
+class Source(NamedTuple):
+    document: Document
+    folder: Path | None = None
+    """Where the files that it names lie. With none, it may name no file."""
+    path: str | None = None
+    is_example: bool = False
+
+
+def load(source: Any = None, /, **overrides: Any) -> Any:
+    """Make a `NewLife` or a `Life`.
+
+    The source is a settings file, a pattern file, an image, a saved universe, an apgcode, a
+    pattern's text, an example's name, or "-" for standard input. Keywords override its settings.
+    """
+    if isinstance(source, Universe):
+        universe = source.copy()
+        universe.configure(**overrides)
+        return universe
+    if "field" in overrides:
+        overrides["field"] = field_document(overrides["field"], Path())
+    if source is None:
+        return _started(overrides, [])
+    if isinstance(source, str | os.PathLike):
+        return open_source(find_source(source), overrides)
+    return _started(overridden({"model": "life", "field": source}, overrides), [])
+
+
+def load_bytes(data: bytes, name: str = "the data", /, **overrides: Any) -> Any:
+    """As `load`, for the content of a file. Neither it nor the keywords can name another file."""
+    if "field" in overrides:
+        overrides["field"] = field_document(overrides["field"], None)
+    return open_source(Source(Document(bytes(data), name)), overrides)
+
+
+def find_source(source: str | os.PathLike[str]) -> Source:
+    """A file that exists comes before an example, or a pattern, of the same spelling."""
+    text = os.fspath(source)
+    if source == "-":
+        return Source(Document(sys.stdin.buffer.read(MAX_FILE_BYTES), "standard input"), Path())
+    path = os.path.expanduser(text)  # noqa: PTH111
+    # Unlike Path's, these tests take a pattern's text for a missing file.
+    exists, is_folder = os.path.exists(path), os.path.isdir(path)  # noqa: PTH110, PTH112
+    if isinstance(source, str) and (is_folder or not exists):
+        if text in example_names():
+            return example_source(text)
+        if is_spelled_out(text):
+            return Source(spelled_out(text))
+        if not exists and not Path(text).suffix and Path(text).name == text:
+            close = close_match(text, example_names())
+            mend = f"Did you mean {close}?" if close else "`newlife examples` lists the examples."
+            raise InputError(f"There is no file or example named {text[:200]!r}. {mend}")
+    return Source(read_file(text), Path(text).expanduser().parent, text)
+
+
+def example_source(name: str) -> Source:
+    """One of `example_names`."""
+    return Source(Document(example(name).text.encode(), f"{name}.toml"), is_example=True)
+
+
+def open_source(source: Source, overrides: Mapping[str, Any]) -> Any:
+    document, paths = source.document, [source.path] if source.path else []
+    if looks_like_archive(document.data, document.name):
+        archive = Archive(document.data, document.name)
+        universe = _class_of(archive.model)._restore(archive)
+        universe.configure(**overrides)
+        universe.inputs = tuple(paths)
+        return universe
+    stated = stated_settings(source, skip_field=bool({"field", "density"} & set(overrides)))
+    if source.is_example and "until" in overrides:
+        # An example's `steps` is the length of its movie, and would cut the goal short.
+        stated.pop("steps", None)
+    with blamed_on(document.name, set(stated) - set(overrides)):
+        return _started(overridden(stated, overrides), paths)
+
+
+def stated_settings(source: Source, skip_field: bool = False) -> dict[str, Any]:
+    """The settings that a source states, unchecked, with any file that they name read."""
+    data, name, _ = document = source.document
+    if looks_like_image(data, name):
+        return {"field": document}
+    is_toml = name.lower().endswith(".toml")
+    if not is_toml and (name.lower().endswith(PATTERN_SUFFIXES) or not looks_like_settings(data)):
+        return {"model": "life", "field": document}
+    stated = read_toml(data, name)
+    if "field" in stated and not skip_field:
+        with blamed_on(name, {"field"}):
+            stated["field"] = field_document(stated["field"], source.folder)
+    return stated
+
+
+@contextlib.contextmanager
+def blamed_on(origin: str, settings: set[str]) -> Iterator[None]:
+    """Name the file in an error about one of these settings."""
+    try:
+        yield
+    except SettingError as error:
+        if error.setting in settings:
+            error.origin = origin
+        raise
+
+
+def start(settings: Settings) -> Any:
+    """A universe from settings that are already checked."""
+    return _class_of(settings.model).from_settings(settings)
+
+
+def _started(given: Mapping[str, Any], paths: list[str]) -> Any:
+    universe, field = start(check_settings(given)), given.get("field")
+    if isinstance(field, Document) and field.label == field.name:
+        paths = [*paths, field.name]
+    universe.inputs = tuple(paths)
+    return universe
+
+
+def _class_of(model: str) -> type[Universe[Any, Any]]:
+    """Only the automaton in use is imported."""
+    if model == "life":
+        from newlife.api.life import Life
+
+        return Life
+    from newlife.api.new_life import NewLife
+
+    return NewLife

@@ -1,0 +1,59 @@
+"""The `newlife` command. Each subcommand's module is imported only when it is called."""
+
+import importlib
+import sys
+import warnings
+from typing import Any
+
+import click
+
+import newlife
+from newlife.cli.console import warn
+from newlife.core.errors import NewLifeError
+
+COMMANDS = {
+    "run": "Run New Life or Life, and write pictures, tables or a save.",
+    "examples": "List the built-in examples, or print one.",
+}
+"""Each is the `command` of the module with its name."""
+
+BAD_INPUT, INTERRUPTED = 2, 130
+
+
+class _Group(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in COMMANDS:
+            return None
+        command: click.Command = importlib.import_module(f"newlife.cli.{cmd_name}").command
+        return command
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        with formatter.section("Commands"):
+            formatter.write_dl(list(COMMANDS.items()))
+
+    def invoke(self, ctx: click.Context) -> Any:
+        with warnings.catch_warnings():
+            warnings.showwarning = lambda message, *_, **__: warn(f"Warning: {message}")
+            try:
+                return super().invoke(ctx)
+            except NewLifeError as error:
+                warn(f"Error: {error}")
+                sys.exit(BAD_INPUT)
+            except MemoryError:
+                warn("Error: This machine's memory ran out. Use a smaller size or population.")
+                sys.exit(BAD_INPUT)
+            except KeyboardInterrupt:
+                sys.exit(INTERRUPTED)
+
+
+@click.group(
+    cls=_Group,
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+    epilog="Try: newlife run meeting --out meeting.gif",
+)
+@click.version_option(newlife.__version__, prog_name="newlife")
+def main() -> None:
+    """A workbench for Bilan's New Life and Conway's Life."""

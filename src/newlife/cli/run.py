@@ -1,0 +1,74 @@
+"""`newlife run`."""
+
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from newlife.cli.console import announce_compiling, progress_bar, say, say_json, warn
+from newlife.cli.options import SectionedCommand, given, json_option, model_options, options_for
+from newlife.core.errors import InputError
+from newlife.core.files import same_file
+from newlife.settings.pictures import PictureSettings
+
+if TYPE_CHECKING:
+    from newlife.api.report import Report
+
+
+@click.command("run", cls=SectionedCommand)
+@click.argument("source", required=False)
+@click.option(
+    "--out",
+    "-o",
+    multiple=True,
+    metavar="FILE",
+    help="A picture (.png), a movie (.gif, .mp4), a save (.npz) or, for Life, a pattern "
+    "(.rle, .cells, .mc). Repeat it for several.",
+)
+@click.option("--history", metavar="FILE", help="A row for each step (.csv, .parquet).")
+@click.option("--lineage", metavar="FILE", help="A row for each New Life cell (.csv, .parquet).")
+@click.option("--plot", metavar="FILE", help="A chart over time (.png, .svg, .pdf).")
+@json_option
+@model_options
+@options_for("Pictures", PictureSettings.describe())
+def command(source: str | None, out: tuple[str, ...], as_json: bool, **options: Any) -> None:
+    """Run New Life or Life, and write pictures, tables or a save.
+
+    SOURCE is a settings file, a pattern file, a saved universe, an apgcode, an example's name, or
+    - for standard input. With none, it is New Life. Options override the source's settings.
+    """
+    from newlife.api.report import Interrupted
+    from newlife.api.sources import load
+
+    tables = given({name: options.pop(name) for name in ("history", "lineage", "plot")})
+    pictures = given({name: options.pop(name) for name in PictureSettings.model_fields})
+    announce_compiling()
+    universe, paths = load(source, **given(options)), [*out, *tables.values()]
+    for path in paths:
+        if any(same_file(path, read) for read in universe.inputs):
+            raise InputError(f"{path} is this run's input. Write to another file.")
+    try:
+        with progress_bar("steps") as progress:
+            report = universe.run(out=out, progress=progress, **tables, **pictures)
+    except Interrupted as interrupt:
+        _show(interrupt.report, paths, as_json)
+        raise
+    _show(report, paths, as_json)
+
+
+def _show(report: "Report", paths: list[str], as_json: bool) -> None:
+    settings = report.settings
+    if as_json:
+        say_json(report.as_dict())
+        if report.ending == "limit" and settings["steps"] is None:
+            warn(report.outcome)
+        return
+    if report.model == "life":
+        parts = ["Life", settings["rule"]]
+        is_random = settings["field"] is None or settings["update_probability"] < 1
+    else:
+        parts = ["New Life", "{}x{}".format(*settings["size"]), settings["neighborhood"]]
+        is_random = isinstance(settings["cells"], int) or 0 < (settings["density"] or 0) < 1
+    say(", ".join([*parts, f"seed {settings['seed']}"] if is_random else parts))
+    say(report)
+    if paths:
+        say(f"Wrote {', '.join(paths)}")

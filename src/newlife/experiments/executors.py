@@ -1,0 +1,54 @@
+"""Spreading jobs over any `concurrent.futures` executor."""
+
+import collections
+import contextlib
+import os
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import Executor, Future, ThreadPoolExecutor
+from typing import Any, TypeVar
+
+from newlife.core.errors import SettingError
+from newlife.settings.values import whole_number
+
+Job = TypeVar("Job")
+Result = TypeVar("Result")
+
+MAX_WORKERS = 1024
+
+
+def worker_count(workers: Any = None) -> int:
+    """As many as asked for or, by default, one for each core that this process may use."""
+    if workers is None:
+        usable = getattr(os, "sched_getaffinity", None)
+        return len(usable(0)) if usable else os.cpu_count() or 1
+    try:
+        return whole_number(workers, 1, MAX_WORKERS)
+    except ValueError as error:
+        raise SettingError("workers", str(error)) from None
+
+
+@contextlib.contextmanager
+def thread_pool(workers: int) -> Iterator[Executor]:
+    """Kernels release the GIL, so threads use every core. Leaving drops the jobs not yet begun."""
+    pool = ThreadPoolExecutor(workers)
+    try:
+        yield pool
+    finally:
+        pool.shutdown(cancel_futures=True)
+
+
+def map_in_order(
+    executor: Executor, function: Callable[[Job], Result], jobs: Iterable[Job], ahead: int
+) -> Iterator[Result]:
+    """As `Executor.map`, but with at most `ahead` jobs in hand, so that memory stays flat."""
+    waiting: collections.deque[Future[Result]] = collections.deque()
+    try:
+        for job in jobs:
+            waiting.append(executor.submit(function, job))
+            if len(waiting) >= ahead:
+                yield waiting.popleft().result()
+        while waiting:
+            yield waiting.popleft().result()
+    finally:
+        for future in waiting:
+            future.cancel()
