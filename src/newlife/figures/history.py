@@ -7,14 +7,16 @@ from newlife.core.engine import Probe
 from newlife.core.jit import kernel
 from newlife.core.pattern import Cells
 from newlife.figures.budget import Budget
-from newlife.figures.sites import Sites, pack
+from newlife.figures.sites import ROW, Sites, locate, pack
 from newlife.life.plane import PlaneEngine
 from newlife.settings.rule import Rule
 
 Populations = NDArray[np.int64]
 
 _REMEMBERED = 2**18
+_RECENT_CHECKPOINTS = 8
 _LEAST_SPAN = 48
+_MOST_MULTIPLES = 24
 _SCATTER = 1_000_003  # a prime above any span
 
 
@@ -48,9 +50,11 @@ class History:
         self.populations: Populations = np.array([len(cells)])
         """The latest ones, up to the present."""
         self.checkpoints: list[PlaneEngine] = []
+        """The start, and a few recent times."""
 
     def extend(self, time: int) -> None:
         self.checkpoints.append(self.engine.copy())
+        del self.checkpoints[1:-_RECENT_CHECKPOINTS]
         while self.engine.time < time and self.engine.population:
             latest = trace_populations(self.engine, time - self.engine.time)
             self.populations = np.concatenate([self.populations, latest])[-_REMEMBERED:]
@@ -69,8 +73,33 @@ class History:
         spans = max(known // 8, _LEAST_SPAN), known * 3 // 4
         return sorted({_rhythm(self.populations[-span:]) for span in spans} - {0})
 
+    def likely_period(self, rhythm: int) -> int | None:
+        """The least multiple of the rhythm at which the texture too repeats, or grows evenly.
+
+        A pattern's period is a multiple of its population's: a glider's are 4 and 1.
+        """
+        ahead = self.engine.copy()
+        textures = [_texture(ahead)]
+        for multiple in range(1, _MOST_MULTIPLES + 1):
+            for _ in range(2):
+                textures.append(_texture(advance_to(ahead, ahead.time + rhythm, self.budget)))
+                self.budget.spend(rhythm * ahead.population)
+            if np.array_equal(textures[0] + textures[-1], 2 * textures[multiple]):
+                return multiple * rhythm
+            if multiple * rhythm > self.engine.time:
+                break
+        return None
+
     def growth(self, period: int) -> int:
         return int(self.populations[-1] - self.populations[-1 - period])
+
+
+def _texture(engine: PlaneEngine) -> NDArray[np.intp]:
+    """How many cells have each set of neighbours to the east and south, wherever they lie."""
+    sites = sites_in(engine)
+    steps = 1, ROW - 1, ROW, ROW + 1
+    kinds = sum((locate(sites + step, sites) >= 0) << bit for bit, step in enumerate(steps))
+    return np.bincount(kinds, minlength=2 ** len(steps))
 
 
 @kernel

@@ -13,6 +13,7 @@ from newlife.figures.history import History, sites_in
 from newlife.figures.lifespan import settling_point
 from newlife.figures.separation import Parts, latest_encounter, separations
 from newlife.figures.sites import REACH
+from newlife.settings.figures import MAX_FIGURE_CELLS
 from newlife.settings.rule import Rule
 
 _FIRST_LOOK = 64
@@ -32,10 +33,12 @@ class Growing(NamedTuple):
     mechanism: Mechanism
 
 
-def find_lifespan(rule: Rule, cells: Cells, max_generations: int) -> int | None:
+def find_lifespan(
+    rule: Rule, cells: Cells, max_generations: int, cancelled: Cancelled | None = None
+) -> int | None:
     """Generations until the cells have settled; None unless shown to be at most that many."""
     try:
-        fate = find_fate(start_history(rule, cells, max_generations, None))
+        fate = find_fate(start_history(rule, cells, max_generations, cancelled))
     except GaveUpError:
         return None
     return fate.lifespan if isinstance(fate, Settled) else None
@@ -50,11 +53,20 @@ def check_plane(rule: Rule) -> None:
         )
 
 
+def check_population(population: int) -> None:
+    if population > MAX_FIGURE_CELLS:
+        raise LimitError(
+            f"The pattern has {population:,} cells, and a figure may have {MAX_FIGURE_CELLS:,}. "
+            "Take a part of it."
+        )
+
+
 def start_history(
     rule: Rule, cells: Cells, max_generations: int, cancelled: Cancelled | None
 ) -> History:
     """A history of the cells, moved so that the top left of their box is (0, 0)."""
     check_plane(rule)
+    check_population(len(cells))
     box = Box.around(cells)
     if max(box.width, box.height) > REACH:
         raise LimitError(
@@ -99,9 +111,12 @@ def _as_growing(history: History, rhythm: int) -> Growing | None:
 
 
 def _separations(history: History, rhythm: int, most_loose: int) -> Iterator[Parts]:
-    """A pattern's period is a multiple of its population's: a glider's are 4 and 1."""
+    """Following strands is far slower than running, so only a late look tries many periods."""
     engine = history.engine
-    longest = max(min(_MOST_MULTIPLES * rhythm, engine.time), 4 * rhythm, engine.time // 64)
+    period = history.likely_period(rhythm)
+    if period is None:
+        return iter(())
+    longest = max(min(_MOST_MULTIPLES * period, engine.time // 64), period)
     room = 3 * int(np.max(history.populations[-rhythm:])) + 64
-    periods = range(rhythm, longest + 1, rhythm)
+    periods = range(period, longest + 1, period)
     return separations(engine.rule, sites_in(engine), periods, room, most_loose, history.budget)

@@ -4,6 +4,7 @@ from newlife.settings.base import CheckedModel, setting
 from newlife.settings.values import optional, whole_number
 
 METHUSELAH_LIFESPAN = 100
+MAX_FIGURE_CELLS = 5_000_000
 MAX_SOUPS = 10**15
 MAX_WORKERS = 1024
 
