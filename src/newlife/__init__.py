@@ -7,6 +7,10 @@ import importlib
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from newlife.api.figures import Census as Census
+    from newlife.api.figures import Figure as Figure
+    from newlife.api.figures import census as census
+    from newlife.api.figures import classify as classify
     from newlife.api.life import Life as Life
     from newlife.api.new_life import NewLife as NewLife
     from newlife.api.report import Interrupted as Interrupted
@@ -18,15 +22,19 @@ if TYPE_CHECKING:
     from newlife.core.errors import NewLifeError as NewLifeError
     from newlife.core.errors import OutputError as OutputError
     from newlife.core.errors import SettingError as SettingError
+    from newlife.experiments.soups import census_soups as census_soups
+    from newlife.experiments.soups import soup as soup
 
 __version__ = "0.1.0"
 
 _EXPORTS = {
+    "api.figures": ("Census", "Figure", "census", "classify"),
     "api.life": ("Life",),
     "api.new_life": ("NewLife",),
     "api.report": ("Interrupted", "Report"),
     "api.sources": ("load", "load_bytes"),
     "core.errors": ("InputError", "LimitError", "NewLifeError", "OutputError", "SettingError"),
+    "experiments.soups": ("census_soups", "soup"),
 }
 _HOMES = {name: module for module, names in _EXPORTS.items() for name in names}
 __all__ = list(_HOMES)

@@ -13,6 +13,8 @@ from newlife.core.errors import NewLifeError
 
 COMMANDS = {
     "run": "Run New Life or Life, and write pictures, tables or a save.",
+    "classify": "Name Life figures: still life, oscillator, gun and so on.",
+    "census": "Count the objects that a Life pattern, or random soups, settle into.",
     "examples": "List the built-in examples, or print one.",
 }
 """Each is the `command` of the module with its name."""

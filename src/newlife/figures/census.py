@@ -5,14 +5,20 @@ from typing import Any
 
 from newlife.core.pattern import Cells
 from newlife.figures.budget import Cancelled, GaveUpError
-from newlife.figures.naming import count_objects
+from newlife.figures.figure import counted
+from newlife.figures.naming import common_name, count_objects
 from newlife.figures.settling import Growing, find_fate, start_history
-from newlife.settings.rule import Rule
+from newlife.settings.rule import CONWAY, Rule
+
+_MOST_LISTED = 8
 
 
 @dataclasses.dataclass(frozen=True)
 class Census:
-    """The objects that a pattern, or many soups, settle into. What does not apply is None."""
+    """The objects that a pattern, or many soups, settle into. What does not apply is None.
+
+    `str(census)` is a table for people.
+    """
 
     soups: int | None
     objects: dict[str, int]
@@ -39,6 +45,51 @@ class Census:
     def as_dict(self) -> dict[str, Any]:
         """What `newlife census --json` prints."""
         return dataclasses.asdict(self)
+
+    def __str__(self) -> str:
+        paragraphs = self._summary(), self._table(), self._soups_of_note()
+        return "\n\n".join("\n".join(lines) for lines in paragraphs if lines)
+
+    def _summary(self) -> list[str]:
+        start = self.rule if self.seed is None else f"{self.rule}, seed {self.seed}"
+        objects = counted(self.total, "object")
+        if self.soups is None:
+            if self.unresolved:
+                return [f"{start}: unresolved, as {self.reason}."]
+            return [f"{start}: {objects}, settled at generation {self.lifespan:,}."]
+        if settled := self.soups - self.unresolved:
+            objects += f" ({self.total / settled:.3f} a soup)"
+        return [f"{start}: {counted(self.soups, 'soup')} left {objects}."]
+
+    def _table(self) -> list[str]:
+        if not self.objects:
+            return []
+        total, firsts = self.total, self.first_soups
+        rows = [("count", "share", "first soup" if firsts else "", "object")]
+        for code, count in self.objects.items():
+            name = common_name(code, self.rule)
+            first = str(firsts[code]) if firsts else ""
+            label = f"{name} ({code})" if name else code
+            rows.append((f"{count:,}", f"{count / total:.3%}", first, label))
+        widths = [max(len(row[column]) for row in rows) for column in range(3)]
+        return ["  ".join([*filter(None, map(str.rjust, row, widths)), row[-1]]) for row in rows]
+
+    def _soups_of_note(self) -> list[str]:
+        if not self.soups:
+            return []
+        lines, unresolved = [], self.unresolved_soups or []
+        if unresolved:
+            listed = ", ".join(map(str, unresolved[:_MOST_LISTED]))
+            listed += ", ..." if self.unresolved > _MOST_LISTED else ""
+            lines.append(
+                f"Unresolved, and not counted: {counted(self.unresolved, 'soup')}: {listed}"
+            )
+        if self.longest_soup is not None:
+            lines.append(f"Longest-lived: soup {self.longest_soup}, lifespan {self.lifespan:,}")
+        rule = "" if self.rule == str(CONWAY) else f" --rule {self.rule}"
+        number = unresolved[0] if self.longest_soup is None else self.longest_soup
+        command = f"newlife census --seed {self.seed}{rule} --print-soup {number} > soup.rle"
+        return [*lines, f"To get a soup back: {command}"]
 
 
 def census_of_cells(

@@ -28,6 +28,8 @@ class Figure:
     generations: int = 0
     """How long the pattern was watched."""
     source: str | None = None
+    seed: int | None = None
+    """If it began as a random soup."""
     eater: bool | None = None
     """For a still life in B3/S23."""
     collision: Collision | None = None
@@ -54,6 +56,7 @@ class Figure:
         return dataclasses.replace(self, **changes)
 
     def as_dict(self) -> dict[str, Any]:
+        """What `newlife classify --json` prints."""
         return {"source": self.source} | dataclasses.asdict(self)
 
     @property

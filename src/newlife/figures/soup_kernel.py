@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from newlife.core.intrinsics import signed
 from newlife.core.jit import inline, kernel
 from newlife.figures.objects import Objects, gather, last_encounter, make_objects
 from newlife.figures.sites import BEYOND, ROW, Sites
@@ -134,7 +135,7 @@ def _separate(bench: Bench, period: int) -> int:
     """The number of objects, if all repeat in this period or else in a beat; otherwise -1."""
     strands = bench.strands
     while follow(strands, period - strands.state[AGE]):
-        count = gather(strands, bench.objects, np.int64(0))
+        count = gather(strands, bench.objects, signed(0))
         if count >= 0 or period == BEAT:
             return count
         period = BEAT

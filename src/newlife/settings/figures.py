@@ -1,12 +1,12 @@
 """The settings of `classify` and of a census."""
 
-from newlife.settings.base import CheckedModel, setting
-from newlife.settings.values import optional, whole_number
+from newlife.settings.base import CheckedModel, Description, setting
+from newlife.settings.models import LifeSettings
+from newlife.settings.values import whole_number
 
 METHUSELAH_LIFESPAN = 100
 MAX_FIGURE_CELLS = 5_000_000
 MAX_SOUPS = 10**15
-MAX_WORKERS = 1024
 
 
 class FigureSettings(CheckedModel):
@@ -23,12 +23,14 @@ class SoupSettings(CheckedModel):
     """What a census of soups takes, besides Life's `rule`, `seed` and `max_generations`."""
 
     soups: int = setting(
-        0,
+        None,
         "Instead of a source: so many random 16x16 soups.",
         lambda value: whole_number(value, 1, MAX_SOUPS),
     )
-    workers: int | None = setting(
-        None,
-        "Threads for the soups (default one a core). The counts are the same for any number.",
-        optional(whole_number, 1, MAX_WORKERS),
-    )
+
+
+def life_settings() -> list[Description]:
+    """Those of Life's settings that bear on a figure."""
+    described = {each.name: each for each in LifeSettings.describe()}
+    rule = "The rule, such as B36/S23 (default the pattern's own, or B3/S23)."
+    return [described["rule"]._replace(help=rule), described["seed"], described["max_generations"]]
