@@ -56,9 +56,9 @@ class Mp4:
     def add(self, frame: Pixels) -> None:
         # The pixel format that every player reads needs even sides.
         frame = np.pad(frame, [(0, side % 2) for side in frame.shape])
-        if not self._stream.codec_context.is_open:
-            self._stream.height, self._stream.width = frame.shape
-            self._stream.pix_fmt = "yuv420p"
+        if not (codec := self._stream.codec_context).is_open:
+            codec.height, codec.width = frame.shape
+            codec.pix_fmt = "yuv420p"
         picture = self._av.VideoFrame.from_ndarray(PALETTE.take(frame, axis=0), format="rgb24")
         self._container.mux(self._stream.encode(picture))
 

@@ -1,0 +1,118 @@
+import json
+from pathlib import Path
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+import newlife
+from tests.new_life.support import assert_equal, assert_same, rows_of, start_both, starts
+
+CASES = [
+    json.loads(line) for line in (Path(__file__).parent / "cases.jsonl").read_text().splitlines()
+]
+
+
+@settings(max_examples=200)
+@given(starts())
+def test_every_step_equals_the_reference(start):
+    universe, reference = start_both(start)
+    for _ in range(16):
+        universe.run(1)
+        reference.step()
+        assert_equal(universe, reference)
+
+
+@given(starts(), st.lists(st.integers(0, 70), min_size=1, max_size=4))
+def test_one_long_run_equals_short_ones_with_saves_and_copies_between(start, lengths):
+    whole, pieces = newlife.NewLife(**start), newlife.NewLife(**start)
+    whole.run(sum(lengths))
+    for steps in lengths:
+        pieces.run(steps)
+        pieces = newlife.load_bytes(pieces.export(".npz")).copy()
+    assert_same(whole, pieces)
+
+
+@given(starts(most_cells=1))
+def test_a_lone_cell_equals_the_reference_over_a_long_run(start):
+    start.pop("max_age", None)
+    universe, reference = start_both(start)
+    universe.run(301)
+    for _ in range(301):
+        reference.step()
+    assert_equal(universe, reference)
+
+
+@pytest.mark.parametrize("meeting", ["coincidence", "neighbors"])
+def test_a_crowd_that_the_engine_sorts_equals_the_reference(meeting):
+    start = {"size": (250, 200), "density": 0.5, "seed": 1, "meeting": meeting, "max_age": 9}
+    cells = newlife.NewLife(cells=33_000, **start).cells
+    listed = np.stack([cells["x"], cells["y"], cells["code"], -cells["born"]], axis=1).tolist()
+    universe, reference = start_both({**start, "cells": listed, "max_population": 33_000})
+    universe.run(2)
+    for _ in range(2):
+        reference.step()
+    assert_equal(universe, reference)
+
+
+@given(starts(), starts(), st.data())
+def test_edits_and_changed_limits_equal_the_reference(start, later, data):
+    universe, reference = start_both(start)
+
+    def run_both():
+        universe.run(5)
+        for _ in range(5):
+            reference.step()
+        assert_equal(universe, reference)
+
+    run_both()
+    doomed = [cell.id for cell in reference.cells[:: data.draw(st.integers(1, 4))]]
+    universe.remove_cells(doomed)
+    reference.cells = [cell for cell in reference.cells if cell.id not in doomed]
+    x, y = (data.draw(st.sampled_from([0, 1, side - 1])) for side in start["size"])
+    if not any((cell.site, cell.code) == ((x, y), 3) for cell in reference.cells):
+        assert universe.add_cells([[x, y, 3, 8]]).tolist() == [reference.next_id]
+        reference.add((x, y), 3, reference.time - 8)
+    universe.set_bits([(x, y)], int((x, y) not in reference.ones))
+    reference.ones ^= {(x, y)}
+    changes = {name: later[name] for name in later if name.startswith(("max_", "meeting"))}
+    changes["move"] = data.draw(st.sampled_from(["priority", "ant"]))
+    universe.configure(**changes)
+    reference.settings |= changes
+    run_both()
+
+
+@pytest.mark.parametrize("case", CASES, ids=range(len(CASES)))
+def test_worked_case(case):
+    universe = newlife.NewLife(**case["settings"])
+    report = universe.copy().run(steps=400, until="end")
+    assert {name: getattr(report, name) for name in case["ending_within_400"]} == case[
+        "ending_within_400"
+    ]
+    universe.run(case["steps"])
+    assert ["".join(map(str, row)) for row in universe.field] == case["field"]
+    assert universe.births == case["births"]
+    assert rows_of(universe) == [(*cell[:5], tuple(cell[5])) for cell in case["cells"]]
+
+
+def ones_left_by_ants(gaps, steps):
+    cells = [[300 + gap, 300, 0] for gap in gaps]
+    ants = newlife.NewLife(
+        size=600, neighborhood="von-neumann", move="ant", max_births=0, cells=cells
+    )
+    return ants.run(steps, history=True).history["ones"]
+
+
+@pytest.mark.parametrize(("gaps", "since", "gain"), [([0], 9977, 12), ([0, 2], 14373, 24)])
+def test_ants_build_their_highways_at_the_published_times(gaps, since, gain):
+    """OEIS A255938 and A326352."""
+    ones = ones_left_by_ants(gaps, since + 2000)
+    regular = ones[104:] == ones[:-104] + gain
+    assert regular[since:].all()
+    assert not regular[since - 1]
+
+
+def test_two_ants_side_by_side_undo_their_own_work():
+    """OEIS A309075."""
+    assert ones_left_by_ants([0, 1], 69).tolist() == [0, 2, 2, 4, 6, 6, 8, 8, 8, 6, 6, 4, 2, 2] * 5
