@@ -1,16 +1,17 @@
 """How large a pattern file may be. The manual states each of these."""
 
+from newlife.core import geometry
+
 MAX_BYTES = 128 * 2**20
 """After decompression."""
 MAX_LINES = 10_000_000
 MAX_HEAD_LINES = 100_000
 """Comments and blank lines before the pattern."""
-MAX_CELLS = 50_000_000
+MAX_CELLS = geometry.MAX_CELLS
 MAX_COORDINATE = 10**9
 """Either side of zero. Golly edits no further out."""
 MAX_SPAN = 2 * MAX_COORDINATE + 1
 """The longest run, row or column."""
-MAX_GENERATION = 10**18
 MAX_APGCODE = 2**22
 """In characters."""
 MAX_PLAINTEXT_WIDTH = 19_999

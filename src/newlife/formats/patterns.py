@@ -12,7 +12,7 @@ import numpy as np
 
 from newlife.core.errors import InputError
 from newlife.core.pattern import Box, Pattern
-from newlife.formats import apgcode, lif, limits, plaintext, rle
+from newlife.formats import apgcode, lif, limits, macrocell, plaintext, rle
 from newlife.formats.source import Source
 from newlife.settings.rule import Rule, parse_rule
 
@@ -26,22 +26,15 @@ class Format(NamedTuple):
     """Refuses a rule that the format cannot hold."""
 
 
-def _refused(name: str, mark: str, *suffixes: str) -> Format:
-    """A format that is known by its first characters, only so as to name it or its rule."""
-
-    def refuse(source: Source) -> Pattern:
-        if stated := _RULE_LINE.search(source.text):
-            source.rule(source.line_at(stated.start()), stated[1])
-        raise source.error(1, f"The {name} format is not supported. Save it as RLE in Golly.")
-
-    return Format(suffixes, lambda source: source.text.lstrip().startswith(mark), refuse)
+def _refuse_mcell(source: Source) -> Pattern:
+    raise source.error(1, "The MCell format is not supported. Save it as RLE in Golly.")
 
 
 FORMATS = (
-    _refused("macrocell", "[M2]", ".mc"),
-    _refused("MCell", "#MCell", ".mcl"),
+    Format((".mcl",), lambda source: source.text.lstrip().startswith("#MCell"), _refuse_mcell),
     Format((), apgcode.recognizes, apgcode.read),
     Format((".rle",), rle.recognizes, rle.read, rle.write),
+    Format((".mc",), macrocell.recognizes, macrocell.read, macrocell.write),
     Format((".lif", ".life"), lif.recognizes, lif.read),
     Format(
         (".cells",), plaintext.recognizes, plaintext.read, plaintext.write, plaintext.check_rule
@@ -60,7 +53,6 @@ WRITABLE_SUFFIXES = tuple(suffix for suffix, form in _BY_SUFFIX.items() if form.
 
 _GZIP_MARK = b"\x1f\x8b"
 _GZIP_LEVEL = 4
-_RULE_LINE = re.compile(r"^#R (.+)", re.MULTILINE)
 _ONE_LINE = re.compile(r"[0-9\s.boxA-F]*+(?:!|\$[0-9\s$.boxA-F]*+!?)|\.*+[O*][.O*]*+")
 
 
@@ -78,8 +70,9 @@ def read_pattern(data: bytes, origin: str, *, rule: str | None = None) -> Patter
         raise source.error(None, "It holds no pattern. Check that all of it was copied.")
     raise source.error(
         source.body_line,
-        f"{source.first_line[:40]!r} does not start a pattern. Use RLE, plaintext, an apgcode, or "
-        "Life 1.05 or 1.06 with its #Life line, saved as UTF-8, and start comments with #.",
+        f"{source.first_line[:40]!r} does not start a pattern. Use RLE, macrocell, plaintext, an "
+        "apgcode, or Life 1.05 or 1.06 with its #Life line, saved as UTF-8, and start comments "
+        "with #.",
     )
 
 

@@ -134,7 +134,7 @@ def write(pattern: Pattern) -> bytes:
     box = pattern.extent
     if rule.size and not Box(*rule.origin, *rule.size).holds(box):
         # Golly drops whatever lies more than a grid's width or height from the corner.
-        box = Box.around(pattern.cells)
+        box = pattern.bounds
     head = (
         f"#{place_line(box, pattern.time)}\n"
         f"{comment_lines(pattern.name, pattern.comments, '#N', '#C')}"

@@ -7,13 +7,14 @@ from typing import NamedTuple
 from newlife.core.errors import InputError
 from newlife.core.pattern import Box
 from newlife.formats import limits
+from newlife.settings.life_limits import MAX_LIFE_TIME
 from newlife.settings.rule import Rule, parse_rule
 
 _BODY = re.compile(r"^[^\S\n]*+([^\s#!].*)", re.MULTILINE)
 _COMMENT = re.compile(r"^[^\S\n]*+#.*", re.MULTILINE)
 _PLACE = re.compile(
     r"(?:\s*+(?:Pos\s*+=\s*+(?P<x>[-+]?[0-9]{1,99})\s*+,\s*+(?P<y>[-+]?[0-9]{1,99})"
-    r"|Gen\s*+=\s*+(?P<time>[0-9][0-9,]{0,99})|(?!Pos|Gen)\w++=\S*+)){0,9}"
+    r"|Gen\s*+=\s*+(?P<time>[0-9][0-9,]*+)|(?!Pos|Gen)\w++=\S*+)){0,9}"
 )
 _LONGEST_COMMENT = 1000
 
@@ -73,13 +74,19 @@ class Place(NamedTuple):
             mend = f"Write it like this: {line[0]}CXRLE Pos=-5,12 Gen=100"
             raise source.error(number, f"The position or generation is malformed. {mend}")
         corner = (int(fields["x"]), int(fields["y"])) if fields["x"] else self.corner
-        time = int(fields["time"].replace(",", "")) if fields["time"] else self.time
+        time = generation(source, number, fields["time"]) if fields["time"] else self.time
         if corner and max(map(abs, corner)) > limits.MAX_COORDINATE:
             raise source.error(number, limits.TOO_FAR)
-        if time > limits.MAX_GENERATION:
-            cause = f"The generation is past the limit of {limits.MAX_GENERATION:,}."
-            raise source.error(number, f"{cause} Remove Gen= to start from 0.")
         return Place(corner, time)
+
+
+def generation(source: Source, line: int, digits: str) -> int:
+    """The time that this line states. Golly may put commas in it."""
+    digits = digits.replace(",", "").lstrip("0") or "0"
+    if len(digits) > len(str(MAX_LIFE_TIME)) or int(digits) > MAX_LIFE_TIME:
+        cause = f"The generation is past the limit of 2^{MAX_LIFE_TIME.bit_length() - 1}."
+        raise source.error(line, f"{cause} Remove it to start from 0.")
+    return int(digits)
 
 
 def place_line(box: Box, time: int) -> str:
@@ -87,7 +94,7 @@ def place_line(box: Box, time: int) -> str:
     if max(-box.x, -box.y, box.x + box.width - 1, box.y + box.height - 1) > limits.MAX_COORDINATE:
         raise InputError(
             f"The pattern lies over {limits.MAX_COORDINATE:,} sites from the origin, which this "
-            "format cannot hold. Save the universe as .npz instead."
+            "format cannot hold. Write .mc instead."
         )
     return f"CXRLE Pos={box.x},{box.y}" + (f" Gen={time}" if time else "")
 
