@@ -24,11 +24,12 @@ from newlife.life.hashlife.leaf_step import evolve_leaves
 from newlife.life.hashlife.pool import (
     DRAFTS,
     LEAF_LEVEL,
-    LOW,
     NODE,
     PARTIAL,
+    QUARTERS,
     SERIAL,
     UNKNOWN,
+    USED,
     WHOLE,
     Pool,
     branch_hash,
@@ -37,6 +38,7 @@ from newlife.life.hashlife.pool import (
     keep_leaf,
     leaf_hash,
     pair_of,
+    prefetch_match,
     set_pair,
     word_of,
 )
@@ -51,13 +53,12 @@ _PARTS_KIND = 12
 _WAITING = 13  # a bit for each part that has yet to be replaced
 FRAME = 16
 
-ROOM = 16
-"""The most nodes that one turn of the loop makes."""
+ROOM = 64
+"""Enough nodes for one turn of the loop, and then for the start of another jump."""
 
 _IDLE = 0
 _BASE_LEVEL = LEAF_LEVEL + 1
 _BASE_GENERATIONS = 8
-_LEAF_WORK = 1
 
 
 class Jump(NamedTuple):
@@ -103,9 +104,12 @@ def _between(west: int, east: int) -> int:
 
 
 @inline
-def _expect(pool: Pool, north: int, south: int) -> None:
-    """Start a look-up's wait for memory, so that several wait together."""
-    prefetch(pool.table, home_of(pool, branch_hash(north, south)))
+def _expect(pool: Pool, halves: tuple[tuple[int, int], ...]) -> None:
+    """Start the waits for memory of several look-ups, so that they overlap."""
+    for north, south in halves:
+        prefetch(pool.table, home_of(pool, branch_hash(north, south)))
+    for north, south in halves:
+        prefetch_match(pool, branch_hash(north, south))
 
 
 @inline
@@ -118,11 +122,7 @@ def _nine_parts(pool: Pool, jump: Jump, level: int) -> None:
     middle = _between(west[0], east[0]), _between(west[1], east[1])
     north = _between(pair_of(pool, nw, 0), pair_of(pool, ne, 0)), middle[0]
     south = middle[1], _between(pair_of(pool, sw, 2), pair_of(pool, se, 2))
-    _expect(pool, *north)
-    _expect(pool, *west)
-    _expect(pool, *middle)
-    _expect(pool, *east)
-    _expect(pool, *south)
+    _expect(pool, (north, west, middle, east, south))
     _put(jump, level, 0, nw)
     _put(jump, level, 1, join(pool, north[0], north[1], level - 1))
     _put(jump, level, 2, ne)
@@ -138,9 +138,7 @@ def _nine_parts(pool: Pool, jump: Jump, level: int) -> None:
 def _four_parts(pool: Pool, jump: Jump, level: int) -> None:
     west = _two_parts(jump, level, 0), _two_parts(jump, level, 3), _two_parts(jump, level, 6)
     east = _two_parts(jump, level, 1), _two_parts(jump, level, 4), _two_parts(jump, level, 7)
-    for row in range(2):
-        _expect(pool, west[row], west[row + 1])
-        _expect(pool, east[row], east[row + 1])
+    _expect(pool, (west[:2], east[:2], west[1:], east[1:]))
     _put(jump, level, 0, join(pool, west[0], west[1], level - 1))
     _put(jump, level, 1, join(pool, east[0], east[1], level - 1))
     _put(jump, level, 2, join(pool, west[1], west[2], level - 1))
@@ -172,7 +170,10 @@ def _replace_known(pool: Pool, jump: Jump, level: int, count: int, kind: int) ->
     for part in range(count):
         node = _get(jump, level, part)
         future = _recall(pool, jump, node, kind)
-        waiting |= (future == UNKNOWN) << part
+        if future == UNKNOWN:
+            waiting |= 1 << part
+            for quarter in range(QUARTERS):
+                prefetch(pool.words, word_of(pool, node, quarter) * NODE)
         _put(jump, level, part, node if future == UNKNOWN else future)
     return waiting
 
@@ -206,7 +207,7 @@ def _evolve_parts(pool: Pool, rule: KernelRule, jump: Jump, waiting: int, kind: 
 
 
 @inline
-def centre_of(pool: Pool, node: int, level: int) -> int:
+def _centre_of(pool: Pool, node: int, level: int) -> int:
     north = _between(
         pair_of(pool, word_of(pool, node, 0), 2), pair_of(pool, word_of(pool, node, 1), 2)
     )
@@ -232,13 +233,13 @@ def work_on(pool: Pool, rule: KernelRule, jump: Jump, budget: int) -> int:
     """Go on until the jump is done, the budget spent or the pool full. Returns the work done."""
     level, done = jump.level[0], len(jump.frames) // FRAME - 1
     work = 0
-    while level < done and work < budget and pool.used[0] + ROOM <= len(pool.levels):
+    while level < done and work < budget and pool.counts[USED] + ROOM <= len(pool.levels):
         waiting, stage = _get(jump, level, _WAITING), _get(jump, level, _STAGE)
         if waiting:
             part = lowest_one(unsigned(waiting))
             node, kind = _get(jump, level, part), _get(jump, level, _PARTS_KIND)
             if kind == _IDLE:
-                future = centre_of(pool, node, level - 1)
+                future = _centre_of(pool, node, level - 1)
             else:
                 future = _recall(pool, jump, node, kind)
             if future == UNKNOWN:
@@ -256,7 +257,7 @@ def work_on(pool: Pool, rule: KernelRule, jump: Jump, budget: int) -> int:
                 _four_parts(pool, jump, level)
                 waiting = _replace_known(pool, jump, level, 4, kind)
             if level == _BASE_LEVEL + 1:
-                work += _LEAF_WORK * _evolve_parts(pool, rule, jump, waiting, kind)
+                work += _evolve_parts(pool, rule, jump, waiting, kind)
                 waiting = 0
             _put(jump, level, _WAITING, waiting)
             _put(jump, level, _PARTS_KIND, kind)

@@ -33,16 +33,20 @@ DRAFTS = 2
 FIRST = DRAFTS + 9
 BYTES_PER_NODE = 4 * NODE + 2 + 4 + 2 * 4
 MOST_NODES = 2**30
-LOW = 2**32 - 1
+NODES_PER_SLICE = 2**19
 
+# The entries of `Pool.counts`.
+USED = 0  # nodes below it exist
+ENTERED = 1  # while the table is being filled anew, it has the nodes below this
+
+_LOW = 2**32 - 1
 _LEAF_BIT = 2**31
 _AHEAD = 16
 _CACHE_LINE = 64
 
 
 class Pool(NamedTuple):
-    used: NDArray[Any]
-    """One number: nodes below it exist."""
+    counts: NDArray[Any]
     words: NDArray[Any]
     levels: NDArray[Any]
     marks: NDArray[Any]
@@ -55,7 +59,7 @@ class Pool(NamedTuple):
 def make_pool(capacity: int) -> Pool:
     padded = np.zeros(capacity * NODE + _CACHE_LINE // 4, np.uint32)
     return Pool(
-        used=np.array([FIRST], np.int64),
+        counts=np.array([FIRST, FIRST], np.int64),
         words=padded[-padded.ctypes.data % _CACHE_LINE // 4 :][: capacity * NODE],
         levels=np.zeros(capacity, np.uint16),
         marks=np.zeros(capacity, np.uint32),
@@ -103,7 +107,7 @@ def leaf_hash(pool: Pool, leaf: int) -> int:
 @inline
 def home_of(pool: Pool, hashed: int) -> int:
     """Where probing starts."""
-    return (hashed >> 32 & LOW) * len(pool.table) >> 32
+    return (hashed >> 32 & _LOW) * len(pool.table) >> 32
 
 
 @inline
@@ -112,9 +116,22 @@ def _after(pool: Pool, slot: int) -> int:
 
 
 @inline
+def _candidate(pool: Pool, slot: int, hashed: int) -> int:
+    """The node in this slot, or a number past `number_mask` if its hash is another."""
+    return signed(pool.table[unsigned(slot)]) ^ (hashed & _LOW & ~pool.number_mask)
+
+
+@inline
+def prefetch_match(pool: Pool, hashed: int) -> None:
+    """Start the wait for the node that a look-up will most likely compare."""
+    node = _candidate(pool, home_of(pool, hashed), hashed)
+    prefetch(pool.words, node * NODE * (node <= pool.number_mask))
+
+
+@inline
 def _add(pool: Pool, slot: int, hashed: int, level: int) -> int:
-    node: int = pool.used[0]
-    pool.used[0] = node + 1
+    node: int = pool.counts[USED]
+    pool.counts[USED] = node + 1
     pool.table[unsigned(slot)] = hashed & ~pool.number_mask | node
     pool.levels[unsigned(node)] = level
     return node
@@ -127,8 +144,8 @@ def join(pool: Pool, north: int, south: int, level: int) -> int:
         return 0
     hashed = branch_hash(north, south)
     slot = home_of(pool, hashed)
-    while entry := signed(pool.table[unsigned(slot)]):
-        node = entry ^ (hashed & LOW & ~pool.number_mask)
+    while pool.table[unsigned(slot)]:
+        node = _candidate(pool, slot, hashed)
         if node <= pool.number_mask and (
             (pair_of(pool, node, 0) ^ north) | (pair_of(pool, node, 2) ^ south) == 0
         ):
@@ -157,8 +174,8 @@ def keep_leaf(pool: Pool, draft: int) -> int:
         return 0
     hashed = leaf_hash(pool, draft)
     slot = home_of(pool, hashed)
-    while entry := signed(pool.table[unsigned(slot)]):
-        node = entry ^ (hashed & LOW & ~pool.number_mask)
+    while pool.table[unsigned(slot)]:
+        node = _candidate(pool, slot, hashed)
         if node <= pool.number_mask and _same_leaves(pool, node, draft):
             return node
         slot = _after(pool, slot)
@@ -188,60 +205,15 @@ def _hash_of(pool: Pool, node: int) -> int:
 
 
 @kernel
-def fill_table(pool: Pool) -> None:
-    """Enter every node in a table that is empty."""
-    used = pool.used[0]
-    for node in range(FIRST, used):
+def fill_table(pool: Pool) -> bool:
+    """Enter a slice of the nodes that the table lacks, and say whether it now has them all."""
+    start, used = pool.counts[ENTERED], pool.counts[USED]
+    stop = pool.counts[ENTERED] = min(start + NODES_PER_SLICE, used)
+    for node in range(start, stop):
         prefetch(pool.table, home_of(pool, _hash_of(pool, min(node + _AHEAD, used - 1))))
         hashed = _hash_of(pool, node)
         slot = home_of(pool, hashed)
         while pool.table[unsigned(slot)]:
             slot = _after(pool, slot)
         pool.table[unsigned(slot)] = hashed & ~pool.number_mask | node
-
-
-@kernel
-def mark(pool: Pool, queue: NDArray[Any], roots: NDArray[Any], links: int) -> int:
-    """Queue what the roots reach by the first `links` words of each branch, breadth first.
-
-    A node's mark is its place in the queue, counted from 1. Returns how many were queued, and
-    gives up when the queue is full.
-    """
-    count = done = 0
-    words, first, last = roots, 0, len(roots)
-    while True:
-        for word in range(first, last):
-            node = signed(words[unsigned(word)])
-            if node >= FIRST and pool.marks[unsigned(node)] == 0:
-                if count == len(queue):
-                    return count
-                prefetch(pool.words, node * NODE)
-                queue[count] = node
-                count += 1
-                pool.marks[unsigned(node)] = count
-        if done == count:
-            return count
-        node = signed(queue[done])
-        done += 1
-        words, first = pool.words, node * NODE
-        last = first + links * (pool.levels[unsigned(node)] != LEAF_LEVEL)
-
-
-@kernel
-def compact(pool: Pool) -> None:
-    """Drop the unmarked nodes and close the gaps. Each mark becomes its node's new number."""
-    marks, kept = pool.marks, FIRST
-    for node in range(FIRST, pool.used[0]):
-        if marks[node]:
-            marks[node] = kept
-            kept += 1
-    for node in range(FIRST, pool.used[0]):
-        if new := signed(marks[node]):
-            pool.levels[new] = pool.levels[node]
-            links = SERIAL * (pool.levels[node] != LEAF_LEVEL)
-            for word in range(NODE):
-                value = word_of(pool, node, word)
-                if word < links and value:
-                    value = max(signed(marks[unsigned(value)]), UNKNOWN)
-                pool.words[unsigned(new * NODE + word)] = value
-    pool.used[0] = kept
+    return bool(stop == used)

@@ -1,9 +1,11 @@
 """The memory of one HashLife universe and its copies: trees in and out, jumps, and garbage."""
 
 import threading
-from collections.abc import Iterator
+from collections import deque
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 from weakref import WeakSet
 
@@ -12,14 +14,14 @@ from numpy.typing import NDArray
 
 from newlife.core.errors import LimitError
 from newlife.core.tree import Tree
-from newlife.life.hashlife import pool
+from newlife.life.hashlife import garbage, pool
 from newlife.life.hashlife.jump import FRAME, ROOM, SUBJECT, Jump, make_jump, work_on
-from newlife.life.hashlife.pool import FIRST, LEAF_LEVEL, NODE, QUARTERS, SERIAL
+from newlife.life.hashlife.pool import LEAF_LEVEL, NODE, NODES_PER_SLICE, QUARTERS, USED
 from newlife.life.logic import KernelRule
 
 _LEAST_NODES = 4096
 _GROWTH = 4
-_MOST_KEPT = 0.9
+_NODES_PER_WORK = 16
 _LEAST_LEVEL = LEAF_LEVEL + 1
 _CORNERS = np.fliplr(np.eye(4, dtype=np.uint32))
 """Which quarter of each quarter touches the centre."""
@@ -44,7 +46,11 @@ class Work:
 
 
 class Store:
-    """Threads may share it."""
+    """Threads may share it.
+
+    Growing and collecting are split into chores, so that a jump can pause among them. Each is
+    called until it returns True, and is safe to call again if Ctrl-C comes just after it.
+    """
 
     def __init__(self, rule: KernelRule, memory_limit: int) -> None:
         self._rule = rule
@@ -54,7 +60,14 @@ class Store:
         self._holders: WeakSet[Root | Work] = WeakSet()
         self._last_jump = self._serial = 0
         self._lock, self._next_in_line = threading.Lock(), threading.Lock()
+        self._chores: deque[Callable[[], bool]] = deque()
+        self._overfull = False
         self.collections = 0
+
+    @property
+    def crowded(self) -> bool:
+        """Whether chores are due, during which trees are slow to get."""
+        return self._used + ROOM > len(self._pool.levels)
 
     def take_in(self, tree: Tree) -> Root:
         with self._turn():
@@ -67,15 +80,19 @@ class Store:
     def tree_of(self, root: Root) -> Tree:
         """Equal universes give equal arrays."""
         with self._turn():
+            self._finish_chores()
             quarters, level = self._narrowed(root.nodes, root.level, _LEAST_LEVEL)
             marks, queue = self._pool.marks, np.empty(self._used, np.uint32)
-            nodes = queue[: pool.mark(self._pool, queue, quarters, QUARTERS)]
+            count = len(queue)
+            self._chores.append(partial(_unmark, marks))
+            nodes = queue[: garbage.mark(self._pool, queue, quarters, QUARTERS, (0, count, 0))]
             # The queue runs down the levels, so each is a slice of it.
             falling = -self._pool.levels[nodes].astype(np.int16)
             starts = np.searchsorted(falling, -np.arange(level - 1, LEAF_LEVEL - 1, -1))
             branches = marks[np.vstack([quarters, self._rows[nodes[: starts[-1]], :QUARTERS]])]
             leaves = self._rows[np.append(0, nodes[starts[-1] :])].view(np.uint16)
             marks[nodes] = 0
+            self._chores.clear()  # It was only in case of Ctrl-C.
         # Row 0 is the root's. Number the nodes of each level from 1, after a row of zeros.
         firsts = np.append(0, starts[:-1] + 1)
         offsets = np.repeat(starts, np.diff(firsts, append=len(branches))).astype(np.uint32)
@@ -102,7 +119,10 @@ class Store:
     def go_on(self, work: Work, budget: int) -> tuple[int, Root | None]:
         """Returns the work done and, if that was the last of it, the universe after the jump."""
         with self._turn():
-            self._make_room(ROOM)
+            if not self._chores:
+                self._plan_room(ROOM)
+            if self._chores:
+                return self._do_chore(), None
             done = work_on(self._pool, self._rule, work.jump, budget)
             top = len(work.nodes) - 1
             if work.jump.level[0] < top:
@@ -124,7 +144,7 @@ class Store:
 
     @property
     def _used(self) -> int:
-        return int(self._pool.used[0])
+        return int(self._pool.counts[USED])
 
     @property
     def _rows(self) -> NDArray[np.uint32]:
@@ -160,39 +180,77 @@ class Store:
         return capacity
 
     def _make_room(self, count: int) -> None:
+        self._finish_chores()
+        while self._plan_room(count):
+            self._finish_chores()
+
+    def _finish_chores(self) -> None:
+        while self._chores:
+            self._do_chore()
+
+    def _do_chore(self) -> int:
+        """Returns about how much of a jump's work would take as long."""
+        if self._chores[0]():
+            self._chores.popleft()
+        return min(len(self._pool.levels), NODES_PER_SLICE) // _NODES_PER_WORK
+
+    def _plan_room(self, count: int) -> bool:
+        """Whether chores are needed for there to be room for so many nodes."""
         capacity, needed = len(self._pool.levels), self._used + count
-        if capacity < min(needed, self._most_nodes):
-            self._grow(self._capacity_for(needed))
-        if needed > self._most_nodes:
-            self._collect(int(_MOST_KEPT * self._most_nodes) - FIRST - count)
-
-    def _grow(self, capacity: int) -> None:
-        used, larger = self._used, pool.make_pool(capacity)
-        larger.used[0] = used
-        larger.words[: used * NODE] = self._pool.words[: used * NODE]
-        larger.levels[:used] = self._pool.levels[:used]
-        self._pool = larger
-        pool.fill_table(larger)
-
-    def _collect(self, most_kept: int) -> None:
-        """Keep what the holders reach, with its futures unless they take too much room."""
-        holders = list(self._holders)
-        roots = np.concatenate([np.zeros(1, np.uint32), *(each.nodes.ravel() for each in holders)])
-        marks, table = self._pool.marks, self._pool.table
-        for links, most in (SERIAL, most_kept // 2), (QUARTERS, most_kept):
-            # The table must be filled anew, and serves as the queue until then.
-            if fits := pool.mark(self._pool, table[: max(most, 0)], roots, links) < most:
-                pool.compact(self._pool)
-                for holder in holders:
-                    holder.nodes[...] = marks[holder.nodes]
-            marks[:] = 0
-            if fits:
-                break
-        table[:] = 0
-        pool.fill_table(self._pool)
-        self.collections += 1
-        if not fits:
+        overfull, self._overfull = self._overfull, False
+        if needed <= capacity:
+            return False
+        if overfull:
             raise LimitError(
                 f"The pattern needs more than HashLife's memory_limit of {self._memory_limit:,} "
                 "MiB. Raise it, or take fewer steps."
             )
+        if capacity < self._most_nodes:
+            self._chores.extend(self._growth(self._capacity_for(needed)))
+        else:
+            self._chores.extend(self._collection(count))
+        return True
+
+    def _growth(self, capacity: int) -> list[Callable[[], bool]]:
+        try:
+            smaller, larger = self._pool, pool.make_pool(capacity)
+        except MemoryError:
+            raise LimitError(
+                f"This computer cannot spare HashLife's memory_limit of {self._memory_limit:,} "
+                "MiB. Lower it."
+            ) from None
+        used = larger.counts[USED] = self._used
+
+        def copy(start: int) -> bool:
+            stop = min(start + NODES_PER_SLICE, used)
+            larger.words[start * NODE : stop * NODE] = smaller.words[start * NODE : stop * NODE]
+            larger.levels[start:stop] = smaller.levels[start:stop]
+            return True
+
+        def move_in() -> bool:
+            self._pool = larger
+            return True
+
+        copies = [partial(copy, start) for start in range(0, used, NODES_PER_SLICE)]
+        return [*copies, move_in, partial(pool.fill_table, larger)]
+
+    def _collection(self, room: int) -> list[Callable[[], bool]]:
+        held = [holder.nodes for holder in self._holders]
+        roots = np.concatenate([np.empty(0, np.uint32), *(nodes.ravel() for nodes in held)])
+        collection = garbage.make_collection(self._pool, roots, room)
+        self.collections += 1
+
+        def hand_back() -> bool:
+            ends = np.cumsum([nodes.size for nodes in held])
+            for nodes, end in zip(held, ends, strict=True):
+                nodes.flat = roots[end - nodes.size : end]
+            self._overfull = not garbage.made_room(collection)
+            return True
+
+        collect = partial(garbage.collect_some, self._pool, collection)
+        return [collect, hand_back, partial(pool.fill_table, self._pool)]
+
+
+def _unmark(marks: NDArray[np.uint32]) -> bool:
+    marks[:] = 0
+    return True
