@@ -19,7 +19,7 @@ def drift(code, bit, word, clock):
 
 STARTS = {
     "new-life": lambda: newlife.NewLife(
-        size=(21, 13), density=0.4, max_age=30, max_births=9000, seed=5
+        size=(21, 13), density=0.4, max_age=30, max_births=9000, max_population=90, seed=5
     ),
     "new-life-custom": lambda: newlife.NewLife(
         size=16, neighborhood="von-neumann", move=drift, meeting="neighbors", cells=5, seed=5
