@@ -22,6 +22,8 @@ if TYPE_CHECKING:
     from newlife.core.errors import NewLifeError as NewLifeError
     from newlife.core.errors import OutputError as OutputError
     from newlife.core.errors import SettingError as SettingError
+    from newlife.experiments.random_stream import RandomStream as RandomStream
+    from newlife.experiments.random_stream import random_bytes as random_bytes
     from newlife.experiments.soups import census_soups as census_soups
     from newlife.experiments.soups import soup as soup
 
@@ -34,6 +36,7 @@ _EXPORTS = {
     "api.report": ("Interrupted", "Report"),
     "api.sources": ("load", "load_bytes"),
     "core.errors": ("InputError", "LimitError", "NewLifeError", "OutputError", "SettingError"),
+    "experiments.random_stream": ("RandomStream", "random_bytes"),
     "experiments.soups": ("census_soups", "soup"),
 }
 _HOMES = {name: module for module, names in _EXPORTS.items() for name in names}

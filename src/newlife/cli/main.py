@@ -15,6 +15,7 @@ COMMANDS = {
     "run": "Run New Life or Life, and write pictures, tables or a save.",
     "classify": "Name Life figures: still life, oscillator, gun and so on.",
     "census": "Count the objects that a Life pattern, or random soups, settle into.",
+    "random": "Write pseudo-random bytes from a New Life universe, for study.",
     "examples": "List the built-in examples, or print one.",
 }
 """Each is the `command` of the module with its name."""

@@ -1,0 +1,43 @@
+"""`newlife random`."""
+
+import os
+import sys
+
+import click
+
+from newlife.cli.console import announce_compiling, warn
+from newlife.core.errors import InputError, OutputError
+
+_BLOCK = 2**16
+
+
+@click.command("random")
+@click.option("--seed", metavar="N", help="Picks the stream. Else one is drawn and reported.")
+@click.option("--bytes", "count", metavar="N", help="How many, such as 1e6 (default no end).")
+def command(seed: str | None, count: str | None) -> None:
+    """Write pseudo-random bytes from a New Life universe to standard output.
+
+    They are for study, not for cryptography.
+    """
+    from newlife.experiments.random_stream import RandomStream, byte_count
+
+    total = sys.maxsize if count is None else byte_count(count)
+    if sys.stdout.isatty():
+        raise InputError(
+            "Raw bytes would garble this terminal. Send them to a file or a program: "
+            "newlife random --bytes 1e6 > random.bin"
+        )
+    announce_compiling()
+    stream = RandomStream(seed)
+    if seed is None:
+        warn(f"Seed {stream.seed}")
+    try:
+        for written in range(0, total, _BLOCK):
+            sys.stdout.buffer.write(stream.read(min(_BLOCK, total - written)))
+        sys.stdout.buffer.flush()
+    except OSError as error:
+        # Python would try what is left in the buffer again at exit, and complain.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        if not isinstance(error, BrokenPipeError):
+            cause = error.strerror
+            raise OutputError(f"Cannot write the bytes: {cause}. Choose another place.") from None
