@@ -1,0 +1,67 @@
+import json
+
+from click.testing import CliRunner
+
+from newlife.cli.main import main
+
+KEYS = {
+    *("source", "kind", "eater", "period", "dx", "dy"),
+    *("lifespan", "final_population", "population", "apgcode", "emits"),
+}
+
+
+def classify(*arguments, **options):
+    return CliRunner().invoke(main, ["classify", *map(str, arguments)], **options)
+
+
+def test_one_source_gets_a_sentence_and_the_evidence():
+    result = classify("gosper-gun")
+    sentence, evidence = result.stdout.splitlines()
+    assert (result.exit_code, sentence) == (0, "gun, period 30, emits a glider")
+    assert evidence.startswith("Observed for")
+
+
+def test_several_sources_get_a_row_each():
+    assert classify("xq4_153", "diehard", "-", input="x = 3, y = 1\n3o!").stdout.splitlines() == [
+        "xq4_153  spaceship, period 4, moves (1, -1), glider (xq4_153)",
+        "diehard  methuselah, lifespan 130, dies out",
+        "-        oscillator, period 2, blinker (xp2_7)",
+    ]
+
+
+def test_a_bad_file_does_not_stop_the_others(tmp_path):
+    bad = tmp_path / "bad.rle"
+    bad.write_text("x = 1, y = 1, rule = WireWorld\no!")
+    result = classify("eater-1", bad, tmp_path / "missing.rle", "meeting", "acorn", "--json")
+    eater, *failures, acorn = map(json.loads, result.stdout.splitlines())
+    assert result.exit_code == 2
+    assert [set(row) for row in failures] == [{"source", "error"}] * 3
+    assert failures[0]["source"] == str(bad)
+    assert "WireWorld" in failures[0]["error"]
+    assert set(eater) >= KEYS
+    assert (eater["kind"], eater["eater"], eater["lifespan"]) == ("still_life", True, None)
+    assert (acorn["source"], acorn["lifespan"], acorn["final_population"]) == ("acorn", 5206, 633)
+
+
+def test_a_name_cannot_command_the_terminal():
+    rows = classify("block", "\x1b[2J\nx.rle").stdout
+    assert "\x1b" not in rows
+    assert "error: " in rows.splitlines()[1]
+    assert len(rows.splitlines()) == 2
+
+
+def test_options():
+    assert classify("acorn", "--max-generations", 99).stdout.startswith("unknown")
+    assert classify("acorn", "--methuselah-lifespan", "1e4").stdout.startswith("transient")
+    assert "dies out" in classify("block", "--rule", "B3/S").stdout
+
+
+def test_a_wrong_option_is_reported_once():
+    result = classify("block", "acorn", "--rule", "B0/S")
+    assert (result.exit_code, result.stdout, result.stderr.count("Error: rule")) == (2, "", 1)
+
+
+def test_a_random_soup_shows_its_seed(tmp_path):
+    soup = tmp_path / "soup.toml"
+    soup.write_text('model = "life"\nsize = [8, 8]')
+    assert "(seed 7)" in classify(soup, "--seed", 7).stdout
