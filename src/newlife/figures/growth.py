@@ -50,7 +50,7 @@ def find_mechanism(parts: Parts, budget: Budget) -> Mechanism | None:
     for site in sites[np.linspace(0, len(sites) - 1, 16).astype(int)]:
         shifts = shifts[locate(site + shifts, parts.end) >= 0]
     for shift in shifts:
-        budget.spend(100 * len(parts.start))
+        budget.spend(4 * len(parts.start))
         if mechanism := _mechanism_with(parts, loose, int(shift)):
             return mechanism
     return None

@@ -6,9 +6,10 @@ from numpy.typing import NDArray
 from newlife.core.engine import Probe
 from newlife.core.jit import kernel
 from newlife.core.pattern import Cells
-from newlife.figures.budget import Budget
+from newlife.figures.budget import Budget, GaveUpError
 from newlife.figures.sites import ROW, Sites, locate, pack
 from newlife.life.plane import PlaneEngine
+from newlife.settings.figures import MAX_FIGURE_CELLS
 from newlife.settings.rule import Rule
 
 Populations = NDArray[np.int64]
@@ -44,10 +45,9 @@ def trace_populations(engine: PlaneEngine, steps: int) -> Populations:
 
 
 class History:
-    def __init__(self, rule: Rule, cells: Cells, budget: Budget) -> None:
-        self.engine = plane_with(rule, cells)
-        self.budget = budget
-        self.populations: Populations = np.array([len(cells)])
+    def __init__(self, engine: PlaneEngine, budget: Budget) -> None:
+        self.engine, self.budget = engine, budget
+        self.populations: Populations = np.array([engine.population])
         """The latest ones, up to the present."""
         self.checkpoints: list[PlaneEngine] = []
         """The start, and a few recent times."""
@@ -58,7 +58,9 @@ class History:
         while self.engine.time < time and self.engine.population:
             latest = trace_populations(self.engine, time - self.engine.time)
             self.populations = np.concatenate([self.populations, latest])[-_REMEMBERED:]
-            self.budget.spend(int(latest.sum()))
+            self.budget.spend(len(latest) * self.engine.awake)
+            if self.engine.population > MAX_FIGURE_CELLS:
+                raise GaveUpError(f"it grew past {MAX_FIGURE_CELLS:,} cells")
 
     def at(self, time: int) -> PlaneEngine:
         earlier = next(engine for engine in reversed(self.checkpoints) if engine.time <= time)
@@ -83,7 +85,7 @@ class History:
         for multiple in range(1, _MOST_MULTIPLES + 1):
             for _ in range(2):
                 textures.append(_texture(advance_to(ahead, ahead.time + rhythm, self.budget)))
-                self.budget.spend(rhythm * ahead.population)
+                self.budget.spend(rhythm * ahead.awake + ahead.population)
             if np.array_equal(textures[0] + textures[-1], 2 * textures[multiple]):
                 return multiple * rhythm
             if multiple * rhythm > self.engine.time:

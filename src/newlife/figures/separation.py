@@ -14,8 +14,6 @@ from newlife.settings.rule import Rule
 
 _CELLS_PER_SLICE = 500_000
 _PAIRS_PER_SLICE = 4_000_000
-_COST = 16
-"""Of following a cell for a generation, in the budget's units."""
 
 
 class Parts(NamedTuple):
@@ -49,7 +47,7 @@ def separations(
     for period in periods:
         while remaining := period - int(strands.state[AGE]):
             steps = min(remaining, _CELLS_PER_SLICE // room + 1)
-            budget.spend(_COST * steps * int(strands.state[LIVING]))
+            budget.spend(steps * int(strands.state[LIVING]) // 2)
             if not follow(strands, steps):
                 return
         living = int(strands.state[LIVING])

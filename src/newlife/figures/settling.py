@@ -9,7 +9,7 @@ from newlife.core.errors import InputError, LimitError
 from newlife.core.pattern import Box, Cells
 from newlife.figures.budget import Budget, Cancelled, GaveUpError
 from newlife.figures.growth import Mechanism, find_mechanism, has_clear_way
-from newlife.figures.history import History, sites_in
+from newlife.figures.history import History, plane_with, sites_in
 from newlife.figures.lifespan import settling_point
 from newlife.figures.separation import Parts, latest_encounter, separations
 from newlife.figures.sites import REACH
@@ -19,6 +19,8 @@ from newlife.settings.rule import Rule
 _FIRST_LOOK = 64
 _MOST_MULTIPLES = 24
 _MOST_LOOSE = 5_000
+_LEAST_ROUNDS = 3
+"""Sooner than this, a mechanism's output has not got clear of it."""
 
 
 class Settled(NamedTuple):
@@ -73,8 +75,8 @@ def start_history(
             f"The pattern is past the limit for a figure of {REACH:,} sites a side. "
             "Take its distant parts one at a time."
         )
-    budget = Budget(min(max_generations, REACH), len(cells), cancelled)
-    return History(rule, cells - (box.x, box.y), budget)
+    engine = plane_with(rule, cells - (box.x, box.y))
+    return History(engine, Budget(min(max_generations, REACH), engine.tile_count, cancelled))
 
 
 def find_fate(history: History) -> Settled | Growing:
@@ -95,7 +97,8 @@ def find_fate(history: History) -> Settled | Growing:
 
 
 def _as_settled(history: History, rhythm: int) -> Settled | None:
-    parts = next(_separations(history, rhythm, 0), None)
+    period = history.likely_period(rhythm)
+    parts = next(_separations(history, period, 0), None) if period else None
     if parts is None or latest_encounter(parts.table, history.budget) >= 0:
         return None
     point = settling_point(history, parts)
@@ -103,20 +106,20 @@ def _as_settled(history: History, rhythm: int) -> Settled | None:
 
 
 def _as_growing(history: History, rhythm: int) -> Growing | None:
-    for parts in _separations(history, rhythm, _MOST_LOOSE):
+    period = history.likely_period(rhythm)
+    if not period or history.engine.time < _LEAST_ROUNDS * period:
+        return None
+    for parts in _separations(history, period, _MOST_LOOSE):
         if mechanism := find_mechanism(parts, history.budget):
             is_clear = has_clear_way(parts, mechanism, history.budget)
             return Growing(parts, mechanism) if is_clear else None
     return None
 
 
-def _separations(history: History, rhythm: int, most_loose: int) -> Iterator[Parts]:
+def _separations(history: History, period: int, most_loose: int) -> Iterator[Parts]:
     """Following strands is far slower than running, so only a late look tries many periods."""
     engine = history.engine
-    period = history.likely_period(rhythm)
-    if period is None:
-        return iter(())
     longest = max(min(_MOST_MULTIPLES * period, engine.time // 64), period)
-    room = 3 * int(np.max(history.populations[-rhythm:])) + 64
+    room = 3 * int(np.max(history.populations[-period:])) + 64
     periods = range(period, longest + 1, period)
     return separations(engine.rule, sites_in(engine), periods, room, most_loose, history.budget)
