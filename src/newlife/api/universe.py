@@ -15,7 +15,7 @@ from newlife.api.outputs import Outputs, check_suffix
 from newlife.api.recorders import Survey
 from newlife.api.report import Interrupted, Report
 from newlife.core.engine import Probe
-from newlife.core.errors import InputError, NewLifeError, SettingError
+from newlife.core.errors import InputError, NewLifeError, SettingError, import_extra
 from newlife.core.files import PathLike, whole_file
 from newlife.core.pattern import Box
 from newlife.core.recorder import Columns, Recorder
@@ -152,6 +152,13 @@ class Universe(ABC, Generic[AnySettings, AnyEngine]):
     def picture(self, **picture_settings: Any) -> "Image":
         """The present, as a Pillow image. It takes `scale` and `trail`."""
         return self._picture(PictureSettings.check(picture_settings))
+
+    def view(self, height: int = 640) -> Any:
+        """The viewer, as a notebook widget. It runs a copy, which its `universe` gives back."""
+        import_extra("anywidget", "notebook", "The viewer in a notebook")
+        from newlife.viewer.widget import Viewer
+
+        return Viewer(self, height)
 
     def save(self, path: PathLike, **picture_settings: Any) -> None:
         """The suffix picks the format. A `.npz` goes on exactly as this universe would."""

@@ -13,6 +13,7 @@ from newlife.core.errors import NewLifeError
 
 COMMANDS = {
     "run": "Run New Life or Life, and write pictures, tables or a save.",
+    "view": "Watch, draw and explore New Life or Life in the browser.",
     "classify": "Name Life figures: still life, oscillator, gun and so on.",
     "census": "Count the objects that a Life pattern, or random soups, settle into.",
     "random": "Write pseudo-random bytes from a New Life universe, for study.",

@@ -1,0 +1,135 @@
+"""What a page is shown: a palette byte for each block in view, and the numbers beside it."""
+
+from typing import Any
+
+import numpy as np
+
+from newlife.api.life import Life
+from newlife.api.new_life import NewLife
+from newlife.new_life.rules import NEIGHBORS
+from newlife.new_life.torus import Sites, places_of
+from newlife.render import life, new_life, palette
+from newlife.render.views import View
+from newlife.settings.files import examples
+from newlife.settings.models import CODE_COUNTS
+from newlife.viewer.edits import grid_of
+from newlife.viewer.inspector import describe_cell
+from newlife.viewer.messages import MAX_FILE_BYTES, MAX_FRAME_SIDE, MAX_STROKE, Look
+from newlife.viewer.recipes import panel
+from newlife.viewer.timeline import TRAIL, AnyUniverse, Start
+
+Header = dict[str, Any]
+
+_MOST_TRAIL_MARKS = 200_000
+_MOST_DISCS = 1200
+_MOST_RINGS = 24
+_MOST_CELLS_FOR_DISCS = 100_000
+_MOST_SAMPLES = 400
+_MOST_COMMENTS, _LONGEST_COMMENT = 60, 400
+_WIDEST_SHIFT_ON_A_GRID = 32
+
+
+def greeting() -> Header:
+    """What never changes."""
+    listed = (each for each in examples() if not each.is_sweep)
+    return {
+        "type": "hello",
+        "palette": palette.PALETTE.tolist(),
+        "colorOfCode": palette.COLOR_OF_CODE.tolist(),
+        "examples": [{"name": e.name, "model": e.model, "about": e.about} for e in listed],
+        "limits": {"file": MAX_FILE_BYTES, "side": MAX_FRAME_SIDE, "stroke": MAX_STROKE},
+    }
+
+
+def introduction(start: Start) -> Header:
+    """What changes only with the start."""
+    universe, grid = start.universe, grid_of(start.universe)
+    header = {"type": "universe", "model": universe.settings.model, "title": start.title}
+    about: Header = {"opening": start.opening, "grid": grid, "settings": panel(universe)}
+    if isinstance(universe, Life):
+        comments = [line[:_LONGEST_COMMENT] for line in universe.comments[:_MOST_COMMENTS]]
+        title = (universe.name or start.title)[:_LONGEST_COMMENT]
+        return header | about | {"title": title, "comments": comments, "subtitle": universe.rule}
+    neighborhood, limit = universe.settings.neighborhood, universe.settings.max_population
+    about["subtitle"] = "{}x{}, {}".format(*universe.size, neighborhood)
+    about["limit"] = limit if isinstance(limit, int) else None
+    return header | about | {"comments": [], "neighbors": NEIGHBORS[neighborhood]}
+
+
+class Chronicle:
+    """The population and the number of codes at the times shown, thinned to a fixed number."""
+
+    def __init__(self) -> None:
+        self._samples: list[tuple[float, float, int]] = []
+        self._opening = -1
+
+    def numbers(self, present: AnyUniverse, start: Start) -> Header:
+        """Note the present, and return what the charts need."""
+        population, header = present.population, {}
+        if isinstance(present, NewLife):
+            codes = CODE_COUNTS[present.settings.neighborhood]
+            header["codes"] = np.bincount(present.engine.positions()[1], minlength=codes).tolist()
+        if start.opening != self._opening:
+            self._samples, self._opening = [], start.opening
+        time, samples = float(present.time), self._samples
+        while samples and samples[-1][0] >= time:
+            samples.pop()
+        distinct = int(np.count_nonzero(header.get("codes", ())))
+        samples.append((time, float(min(population, 2**1000)), distinct))
+        if len(samples) > _MOST_SAMPLES:
+            # The sample that goes is the one whose neighbours are closest in time.
+            times = np.array([sample[0] for sample in samples])
+            del samples[1 + int(np.argmin(times[2:] - times[:-2]))]
+        births = present.births and str(present.births)
+        totals = {"time": str(present.time), "population": str(population), "births": births}
+        return header | totals | {"history": list(samples)}
+
+
+def view_for(universe: AnyUniverse, look: Look, centre: tuple[int, int] | None = None) -> View:
+    """The part of what the page shows that lies on the grid."""
+    grid = grid_of(universe)
+    shift = min(look.shift, _WIDEST_SHIFT_ON_A_GRID) if grid else look.shift
+    left, top = look.left >> shift, look.top >> shift
+    if centre:
+        left, top = (centre[0] >> shift) - look.width // 2, (centre[1] >> shift) - look.height // 2
+    right, bottom = left + look.width, top + look.height
+    if grid:
+        left, right = max(left, grid.x >> shift), min(right, -(-(grid.x + grid.width) >> shift))
+        top, bottom = max(top, grid.y >> shift), min(bottom, -(-(grid.y + grid.height) >> shift))
+    if right <= left or bottom <= top:
+        return View(0, 0, 0, 0)
+    return View(left << shift, top << shift, right - left, bottom - top, shift)
+
+
+def scene(universe: AnyUniverse, look: Look, selected: int | None) -> tuple[Header, bytes]:
+    header: Header = {}
+    centre = None
+    if isinstance(universe, NewLife) and selected is not None:
+        cell = header["cell"] = describe_cell(universe, selected)
+        centre = (cell["x"], cell["y"]) if look.follow and cell["alive"] else None
+    view = view_for(universe, look, centre)
+    header["view"] = view._asdict() | {"left": str(view.left), "top": str(view.top)}
+    if look.bounds and isinstance(universe, Life):
+        header["bounds"] = [str(number) for number in universe.box]
+    if view.width == 0:
+        return header, b""
+    if isinstance(universe, Life):
+        return header, life.paint(universe.engine, view).tobytes()
+    engine = universe.engine
+    if engine.population <= _MOST_CELLS_FOR_DISCS:
+        sites, codes = engine.positions()
+        header["discs"] = _in_view(universe, view, sites, codes, _MOST_DISCS)
+        header["newborns"] = _in_view(universe, view, *engine.newborns(TRAIL), _MOST_DISCS)
+        header["newborns"] = sorted(header["newborns"], key=lambda each: each[2])[:_MOST_RINGS]
+    trail = min(TRAIL, _MOST_TRAIL_MARKS // max(engine.population, 1))
+    return header, new_life.paint(engine, view, trail).tobytes()
+
+
+def _in_view(universe: NewLife, view: View, sites: Sites, notes: Any, most: int) -> list[Any]:
+    """Rows of x, y and note; none if there are too many to draw one by one."""
+    x, y = (part.astype(np.int64) for part in places_of(universe.engine.laws.torus, sites))
+    right, bottom = view.left + (view.width << view.shift), view.top + (view.height << view.shift)
+    seen = (x >= view.left) & (x < right) & (y >= view.top) & (y < bottom)
+    if np.count_nonzero(seen) > most:
+        return []
+    return list(np.column_stack([x[seen], y[seen], notes[seen]]).tolist())

@@ -1,0 +1,157 @@
+"""The local server: one page and one WebSocket, for whoever holds this launch's token."""
+
+import asyncio
+import base64
+import contextlib
+import hashlib
+import os
+import re
+import secrets
+import socket
+from collections.abc import Callable
+
+import uvicorn
+from starlette.applications import Starlette
+from starlette.middleware import Middleware
+from starlette.requests import HTTPConnection, Request
+from starlette.responses import HTMLResponse, PlainTextResponse
+from starlette.routing import Route, WebSocketRoute
+from starlette.types import ASGIApp, Receive, Scope, Send
+from starlette.websockets import WebSocket, WebSocketDisconnect
+
+from newlife.core.errors import InputError
+from newlife.viewer import messages
+from newlife.viewer.frames import Header
+from newlife.viewer.page import module
+from newlife.viewer.session import Session
+
+_LOOPBACK = "127.0.0.1"
+# With any port, so that it can be reached through `ssh -L`.
+_LOOPBACK_HOST = re.compile(r"(127\.0\.0\.1|localhost|\[::1\])(:\d{1,5})?")
+_ICON = (
+    "data:image/svg+xml,%3Csvg xmlns='http://www.w3.org/2000/svg' viewBox='0 0 4 4'%3E"
+    "%3Cpath d='M0 0h4v4H0z' fill='%230b0e14'/%3E%3Ccircle cx='1.3' cy='2.6' r='.8' "
+    "fill='%2311ddbb'/%3E%3Ccircle cx='2.8' cy='1.3' r='.7' fill='%23ff6677'/%3E%3C/svg%3E"
+)
+
+
+class Server:
+    """The port is taken at once, so `address` can be opened before `run` is called."""
+
+    def __init__(self, port: int = 0) -> None:
+        try:
+            self._socket = socket.create_server((_LOOPBACK, port))
+        except OSError as error:
+            cause = os.strerror(error.errno or 0).lower()
+            mend = "Choose another with --port, or leave it out to take a free one."
+            raise InputError(f"Cannot use port {port}: {cause}. {mend}") from None
+        self._token = secrets.token_urlsafe(24)
+        self.address = f"http://{_LOOPBACK}:{self._socket.getsockname()[1]}/?token={self._token}"
+        self._server: uvicorn.Server | None = None
+
+    def run(self, session: Session) -> None:
+        """Serve until Ctrl-C or `stop`."""
+        config = uvicorn.Config(
+            _application(session, self._token),
+            log_config=None,
+            log_level="critical",
+            lifespan="off",
+            # Past this a message is not even read: the socket closes, and the page opens another.
+            ws_max_size=messages.MAX_FILE_BYTES + 2 * messages.MAX_JSON_BYTES,
+            ws_per_message_deflate=False,
+            timeout_graceful_shutdown=1,
+        )
+        self._server = uvicorn.Server(config)
+        with self._socket, contextlib.closing(session):
+            self._server.run([self._socket])
+
+    def stop(self) -> None:
+        assert self._server
+        self._server.should_exit = True
+
+
+class _Guard:
+    """Loopback alone is no defence: any web page that the user visits can send requests to it."""
+
+    def __init__(self, app: ASGIApp, token: str) -> None:
+        self._app, self._token = app, token.encode()
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if (refusal := self._refusal(HTTPConnection(scope))) is None:
+            await self._app(scope, receive, send)
+        elif scope["type"] == "websocket":
+            await WebSocket(scope, receive, send).close()
+        else:
+            mend = "Open the whole address that `newlife view` printed."
+            await PlainTextResponse(f"{refusal} {mend}", 403)(scope, receive, send)
+
+    def _refusal(self, connection: HTTPConnection) -> str | None:
+        host = connection.headers.get("host", "")
+        if not _LOOPBACK_HOST.fullmatch(host):
+            return "The viewer answers only as 127.0.0.1 or localhost."
+        if connection.headers.get("origin", f"http://{host}") != f"http://{host}":
+            return "The viewer answers only its own page."
+        token = connection.query_params.get("token", "").encode(errors="replace")
+        if not secrets.compare_digest(token, self._token):
+            return "The token is missing, or is that of an earlier launch."
+        return None
+
+
+def _application(session: Session, token: str) -> Starlette:
+    document, headers = _document()
+
+    async def page(_: Request) -> HTMLResponse:
+        return HTMLResponse(document, headers=headers)
+
+    async def talk(websocket: WebSocket) -> None:
+        await websocket.accept()
+        outbox: asyncio.Queue[bytes] = asyncio.Queue()
+        visitor = session.join(_sender(outbox))
+        delivery = asyncio.create_task(_deliver(outbox, websocket))
+        try:
+            while (event := await websocket.receive())["type"] == "websocket.receive":
+                if event.get("bytes") is None:
+                    session.receive(visitor, event["text"])
+                else:
+                    session.receive(visitor, *messages.unpacked(event["bytes"]))
+        finally:
+            session.leave(visitor)
+            delivery.cancel()
+
+    routes = [Route("/", page), WebSocketRoute("/socket", talk)]
+    return Starlette(routes=routes, middleware=[Middleware(_Guard, token)])
+
+
+def _sender(outbox: asyncio.Queue[bytes]) -> Callable[[Header, bytes], None]:
+    loop = asyncio.get_running_loop()
+
+    def send(header: Header, data: bytes) -> None:
+        packet = messages.packed(header, data)
+        # The loop closes before the session does.
+        with contextlib.suppress(RuntimeError):
+            loop.call_soon_threadsafe(outbox.put_nowait, packet)
+
+    return send
+
+
+async def _deliver(outbox: asyncio.Queue[bytes], websocket: WebSocket) -> None:
+    with contextlib.suppress(WebSocketDisconnect, RuntimeError):
+        while True:
+            await websocket.send_bytes(await outbox.get())
+
+
+def _document() -> tuple[str, dict[str, str]]:
+    """The page, and headers that let it run its one script and reach nothing but its socket."""
+    script = f"{module()}\nshowInTab();"
+    digest = base64.b64encode(hashlib.sha256(script.encode()).digest()).decode()
+    policy = (
+        f"default-src 'none'; script-src 'sha256-{digest}'; connect-src 'self'; img-src data:; "
+        "base-uri 'none'; form-action 'none'; frame-ancestors 'none'"
+    )
+    document = (
+        '<!doctype html><html lang="en"><meta charset="utf-8"><title>newlife</title>'
+        '<meta name="viewport" content="width=device-width, initial-scale=1">'
+        f'<link rel="icon" href="{_ICON}"><body><script type="module">{script}</script>'
+    )
+    private = {"Referrer-Policy": "no-referrer", "Cache-Control": "no-store"}
+    return document, {"Content-Security-Policy": policy, **private}

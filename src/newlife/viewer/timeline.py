@@ -1,0 +1,190 @@
+"""The universe on show and its past, for stepping back, undoing and resetting.
+
+The past is a list of checkpoints. An earlier time is reached by running a copy of the last
+checkpoint before it. An edit leaves two, its before and its after:
+
+    checkpoints   E . .   .  . .E . ...       . reached by running the one before
+                                       ^      E reached by an edit
+                                    present
+
+To stay within a fixed memory they are thinned, most where they are oldest. The oldest edits go
+only when nothing else can.
+"""
+
+import itertools
+from collections.abc import Callable, Iterable
+from time import perf_counter
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from newlife.api.life import Life
+from newlife.api.new_life import NewLife
+from newlife.running.endings import advance_to
+
+AnyUniverse = NewLife | Life
+
+MOST_CHECKPOINTS = 100
+MOST_BYTES = 512 * 2**20
+TRAIL = 40
+"""The length of New Life's trails, in steps."""
+
+_SECONDS_BETWEEN_CHECKPOINTS = 0.1
+_COPYING_SHARE = 0.02
+_OPENINGS = itertools.count()
+
+
+class Start(NamedTuple):
+    """Where Reset goes."""
+
+    universe: AnyUniverse
+    title: str
+    opening: int
+    """It differs for each source that is opened."""
+
+
+class Checkpoint(NamedTuple):
+    universe: AnyUniverse
+    """It is never changed."""
+    start: Start
+    edited: bool
+
+
+def opened(universe: AnyUniverse, title: str) -> Start:
+    return Start(universe, title, next(_OPENINGS))
+
+
+class Timeline:
+    def __init__(self, start: Start) -> None:
+        self._checkpoints = [Checkpoint(start.universe, start, True)]
+        self._unsaved_seconds, self._spacing = 0.0, _SECONDS_BETWEEN_CHECKPOINTS
+        self.revision = 0
+        """It grows whenever the present changes."""
+        self._resume()
+
+    @property
+    def start(self) -> Start:
+        return self._checkpoints[-1].start
+
+    @property
+    def last_edit(self) -> AnyUniverse:
+        """The earliest state known from which steps alone lead to the present."""
+        return self._checkpoints[self._last_edit_index()].universe
+
+    @property
+    def last_checkpoint_alive(self) -> AnyUniverse:
+        since_edit = (each.universe for each in self._checkpoints[self._last_edit_index() :][::-1])
+        return next((each for each in since_edit if not each.engine.frozen), self.last_edit)
+
+    @property
+    def can_undo(self) -> bool:
+        return self._last_edit_index() > 0
+
+    @property
+    def can_step_back(self) -> bool:
+        time = self.present.time
+        earlier = any(each.universe.time < time for each in self._checkpoints)
+        return earlier and time > self.start.universe.time
+
+    def ran_for(self, seconds: float) -> None:
+        """Note that the present has been run on."""
+        self.revision += 1
+        self._unsaved_seconds += seconds
+        if self._unsaved_seconds >= self._spacing:
+            began = perf_counter()
+            self._keep(Checkpoint(self.present.copy(), self.start, False))
+            spacing = (perf_counter() - began) / _COPYING_SHARE
+            self._unsaved_seconds, self._spacing = 0, max(spacing, _SECONDS_BETWEEN_CHECKPOINTS)
+
+    def go_back_to(self, time: int) -> None:
+        self._forget_after(time)
+        self._resume()
+        for _ in advance_to(self.present.engine, time):
+            pass
+
+    def adopt(self, engine: Any) -> None:
+        """Take the engine that a run ended with: a copy, perhaps from a little earlier."""
+        self._forget_after(engine.time)
+        self.present._engine = engine
+        self.revision += 1
+
+    def edit(self, change: Callable[[AnyUniverse], object], start: Start | None = None) -> None:
+        """If the change fails, nothing has changed. One made before any step moves the start."""
+        changed = self.present.copy()
+        change(changed)
+        if start is None and changed.time == self.start.universe.time:
+            start = self.start._replace(universe=changed)
+        self._replace(changed, start or self.start)
+
+    def begin(self, start: Start) -> None:
+        self._replace(start.universe, start)
+
+    def undo(self) -> None:
+        if self.can_undo:
+            del self._checkpoints[self._last_edit_index() :]
+            self._resume()
+
+    def _replace(self, universe: AnyUniverse, start: Start) -> None:
+        if self.present.time != self._checkpoints[-1].universe.time:
+            self._checkpoints.append(Checkpoint(self.present, self.start, False))
+        self.present = _with_trails(universe.copy())
+        self._keep(Checkpoint(universe, start, True))
+        self._unsaved_seconds = 0
+        self.revision += 1
+
+    def _resume(self) -> None:
+        self.present: AnyUniverse = _with_trails(self._checkpoints[-1].universe.copy())
+        self.revision += 1
+
+    def _forget_after(self, time: int) -> None:
+        while self._checkpoints[-1].universe.time > time:
+            self._checkpoints.pop()
+
+    def _last_edit_index(self) -> int:
+        return max((k for k, each in enumerate(self._checkpoints) if each.edited), default=0)
+
+    def _keep(self, checkpoint: Checkpoint) -> None:
+        kept = self._checkpoints
+        kept.append(checkpoint)
+        while len(kept) > MOST_CHECKPOINTS or (len(kept) > 2 and self.bytes_kept > MOST_BYTES):
+            spare = (
+                k for k in range(1, len(kept) - 1) if not (kept[k].edited or kept[k + 1].edited)
+            )
+            del kept[min(spare, key=self._worth, default=0)]
+
+    def _worth(self, index: int) -> float:
+        """The gap that this checkpoint would leave, against how long ago it was."""
+        before, _, after = (each.universe.time for each in self._checkpoints[index - 1 : index + 2])
+        return (after - before) / (abs(self.present.time - before) + after - before + 1)
+
+    @property
+    def bytes_kept(self) -> int:
+        """What the checkpoints hold, bar the tables that they share with the present."""
+        past = {each for point in self._checkpoints for each in (point.universe, point.start[0])}
+        shared = _arrays_in([self.present.engine])
+        held = _arrays_in(each.engine for each in past)
+        return sum(size for address, size in held.items() if address not in shared)
+
+
+def _with_trails(universe: AnyUniverse) -> AnyUniverse:
+    if isinstance(universe, NewLife):
+        universe.engine.keep_trails(TRAIL)
+    return universe
+
+
+def _arrays_in(objects: Iterable[Any]) -> dict[int, int]:
+    """The size, by identity, of each array that these objects reach."""
+    waiting, seen, sizes = list(objects), set(), {}
+    while waiting:
+        item = waiting.pop()
+        if isinstance(item, np.ndarray):
+            owner = item.base if isinstance(item.base, np.ndarray) else item
+            sizes[id(owner)] = owner.nbytes
+        elif not isinstance(item, int) and id(item) not in seen:
+            seen.add(id(item))
+            waiting += item if isinstance(item, tuple | list) else _attributes(item)
+    return sizes
+
+
+def _attributes(item: object) -> Iterable[Any]:
+    return getattr(item, "__dict__", {}).values() if type(item).__module__[:7] == "newlife" else ()
