@@ -18,7 +18,8 @@ class GollyRun(NamedTuple):
 def run_golly(pattern: Path, generations: int, algorithm: str = "QuickLife") -> GollyRun:
     """Run `bgolly -m N -i N` on a file, and read the times from its own clock."""
     steps = ["-m", str(generations), "-i", str(generations)]
-    command = ["bgolly", "--benchmark", "-a", algorithm, "-M", "4000", *steps, str(pattern)]
+    memory = ["-M", "4000"] if algorithm == "HashLife" else []
+    command = ["bgolly", "--benchmark", "-a", algorithm, *memory, *steps, str(pattern)]
     output = subprocess.run(command, capture_output=True, text=True, check=True).stdout
     reports = _REPORT.findall(output)
     loaded, (finished, population) = float(reports[0][0]), reports[-1]

@@ -7,19 +7,19 @@ target is missed, and unequal populations are an error.
 """
 
 import argparse
+import math
 import sys
 import tempfile
 import time
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from golly import run_golly
 
 from newlife.core.randomness import Purpose, random_rows, stream
 from newlife.formats.patterns import read_pattern
-from newlife.life.engine import LifeEngine
-from newlife.life.start import start_engine
+from newlife.life.start import start_engine_from_pattern
 from newlife.settings.rule import parse_rule
 
 ACORN = "bo$3bo$2o2b3o"
@@ -65,33 +65,35 @@ def jobs(breeder: Path) -> list[Job]:
     ]
 
 
-def time_run(start: LifeEngine, generations: int) -> tuple[float, int]:
-    """Seconds, and the final population."""
-    engine = start.copy()
-    began = time.perf_counter()
-    while engine.time < generations:
-        engine.advance(generations - engine.time)
+def time_run(
+    file: bytes, generations: int, most_seconds: float = math.inf, **options: Any
+) -> tuple[float, int]:
+    """Seconds, which are infinite if it had to be stopped, and the final population."""
+    pattern = read_pattern(file, "benchmark")
+    engine = start_engine_from_pattern(parse_rule(pattern.rule or "B3/S23"), pattern, **options)
+    began, end = time.perf_counter(), engine.time + generations
+    while engine.time < end:
+        if time.perf_counter() - began > most_seconds:
+            return math.inf, 0
+        engine.advance(end - engine.time)
     population = engine.population
     return time.perf_counter() - began, population
 
 
-def compare(job: Job, repeats: int) -> tuple[float, float, int]:
-    """Our seconds, QuickLife's, and the population on which they agree."""
-    pattern = read_pattern(job.file, job.name)
-    start = start_engine(parse_rule(pattern.rule or "B3/S23"), pattern.cells)
-    time_run(start, 2)
-    ours, theirs = [], []
+def compare(job: Job, repeats: int) -> tuple[float, float, float]:
+    """Seconds with tiles forced, with the automatic choice and for QuickLife."""
+    rounds = []
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "pattern")
         path.write_bytes(job.file)
         for _ in range(repeats):
-            seconds, population = time_run(start, job.generations)
+            ours = [time_run(job.file, job.generations, algorithm=a) for a in ("tiles", "auto")]
             golly = run_golly(path, job.generations)
-            if population != golly.population:
-                sys.exit(f"{job.name}: {population:,} cells, but Golly has {golly.population:,}")
-            ours.append(seconds)
-            theirs.append(golly.seconds)
-    return min(ours), min(theirs), population
+            for _, population in ours:
+                if population != golly.population:
+                    sys.exit(f"{job.name}: {population:,} cells; Golly has {golly.population:,}")
+            rounds.append([*(seconds for seconds, _ in ours), golly.seconds])
+    return tuple(np.min(rounds, axis=0))
 
 
 def main() -> int:
@@ -100,21 +102,22 @@ def main() -> int:
     parser.add_argument("--repeats", type=int, default=3)
     options = parser.parse_args()
 
-    print("| work | generations | population | newlife | QuickLife | ratio | target |")
-    print("|---|--:|--:|--:|--:|--:|---|")
+    print("| work | generations | QuickLife | forced | ratio | automatic | ratio | target |")
+    print("|---|--:|--:|--:|--:|--:|--:|---|")
     seconds, all_met = {}, True
     for job in jobs(options.breeder):
-        ours, theirs, population = compare(job, options.repeats)
-        seconds[job.name] = ours
+        tiles, auto, theirs = compare(job, options.repeats)
+        ours = seconds[job.name] = max(tiles, auto)
         if job.like:
             slower = ours / seconds[job.like]
             met, target = slower <= 2, f"twice B3/S23's time at most; took {slower:.2f}x"
         else:
             met, target = theirs / ours >= job.target, f"{job.target}x"
         all_met &= met
+        columns = "".join(f"| {each:.3f} s | {theirs / each:.1f}x " for each in (tiles, auto))
         print(
-            f"| {job.name} | {job.generations:,} | {population:,} | {ours:.3f} s | {theirs:.3f} s "
-            f"| {theirs / ours:.1f}x | {target}{'' if met else ' MISSED'} |",
+            f"| {job.name} | {job.generations:,} | {theirs:.3f} s {columns}"
+            f"| {target}{'' if met else ' MISSED'} |",
             flush=True,
         )
     return 0 if all_met else 1

@@ -15,6 +15,7 @@ GLIDERS = {
     "plaintext": "!Name: Glider\n!\n.O\n..O\nOOO\n",
     "life 1.05": "#Life 1.05\n#D Glider\n#N\n#P 1 0\n*\n.*\n#P 0 2\n***\n",
     "life 1.06": "#Life 1.06\n1 0\n2 1\n0 2\n1 2\n2 2\n",
+    "macrocell": "[M2] (golly 4.2)\n#R B3/S23\n#C Glider\n$$$$$$$.*$\n..*$***$\n4 0 1 0 2\n",
     "apgcode": "xq4_456\n",
 }
 

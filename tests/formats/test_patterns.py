@@ -84,7 +84,6 @@ def test_an_override_never_costs_a_cell():
         ("#C Only this\n", "no pattern"),
         ("Glider\nx = 3, y = 3\nbo$2bo$3o!", "line 1: 'Glider' does not start a pattern"),
         ("0110\n1001", "does not start a pattern"),
-        ("[M2] (golly 2.0)\n#R B3/S23\n.*$\n", "macrocell"),
         ("[M2] (golly 2.0)\n#R W22\n.*$\n", "line 2: The rule 'W22'"),
         ("#MCell 4.20\n#L 3A", "MCell"),
         ("#CXRLE Pos=9,9\nx = 1, y = 1, rule = B3/S23:P4,4\no!", "outside the grid"),
@@ -127,13 +126,14 @@ def test_names_do_not(text):
 
 
 @pytest.mark.parametrize("suffix", WRITABLE_SUFFIXES)
-@given(sites=site_sets(12), dx=st.integers(-(10**8), 10**8), time=st.integers(0, 10**18))
+@given(sites=site_sets(12), dx=st.integers(-(10**8), 10**8), time=st.integers(0, 2**1000))
 def test_what_is_written_reads_back(suffix, sites, dx, time):
     sites, box = moved(sites, dx, 3), Box(dx - 13, -10, 30, 29)
     pattern = Pattern(as_cells(sites), None, time, "Näme", ("One", "", "Two"), box)
     back = read_pattern(write_pattern(pattern, suffix), "written")
     assert as_sites(back.cells) == sites
-    assert (back.time, back.name, back.comments, back.box) == (time, "Näme", pattern.comments, box)
+    assert (back.time, back.name, back.comments) == (time, "Näme", pattern.comments)
+    assert back.box == (None if suffix.startswith(".mc") else box)
 
 
 @given(site_sets(10**9))
@@ -141,12 +141,12 @@ def test_rle_holds_the_whole_plane(sites):
     assert sites_of(write_pattern(Pattern(as_cells(sites)), ".rle").decode()) == sites
 
 
-@pytest.mark.parametrize("suffix", [".rle", ".cells"])
+@pytest.mark.parametrize("suffix", [".rle", ".cells", ".mc"])
 def test_an_empty_pattern_reads_back(suffix):
     assert sites_of(write_pattern(Pattern(as_cells(set())), suffix).decode()) == set()
 
 
-@pytest.mark.parametrize("suffix", [".rle", ".cells"])
+@pytest.mark.parametrize("suffix", [".rle", ".cells", ".mc"])
 def test_names_and_comments_stay_comments(suffix):
     pattern = Pattern(as_cells(GLIDER), "B3/S23", 0, TRAPS[0], TRAPS)
     back = read_pattern(write_pattern(pattern, suffix), "written")
@@ -158,14 +158,14 @@ def test_names_and_comments_stay_comments(suffix):
 @pytest.mark.parametrize(
     ("suffix", "rule", "corner", "time"),
     [(".rle", "B36/S23:T20,9", (-10, 2), 77), (".rle.gz", None, (5, -8), 1),
-     (".cells", None, (0, 0), 0)],
+     (".cells", None, (0, 0), 0), (".mc", "B36/S23", (-17, 31), 5), (".mc.gz", None, (0, 0), 0)],
 )  # fmt: skip
 def test_golly_reads_what_is_written(suffix, rule, corner, time, tmp_path):
     sites = moved(GLIDER, *corner)
     file, script = tmp_path / f"glider{suffix}", tmp_path / "script"
     file.write_bytes(write_pattern(Pattern(as_cells(sites), rule, time, TRAPS[0], TRAPS), suffix))
     script.write_text("".join(f"get {x} {y}\n" for x, y in sites) + "show\nquit\n")
-    command = ["bgolly", "--exec", script, file]
+    command = ["bgolly", "-a", "HashLife", "--exec", script, file]
     said = subprocess.run(command, capture_output=True, text=True, timeout=20).stdout
     assert re.search(rf"^{time}: 5$", said, re.MULTILINE)
     assert said.count("-> 1") == 5

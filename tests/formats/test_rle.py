@@ -91,7 +91,7 @@ def test_as_in_golly_a_drawing_is_cropped_to_its_own_grid_but_to_no_other():
         ("#CXRLE Pos=1000000000,0\n2o!", 2, "from the origin"),
         ("#CXRLE Pos=0,-1000000001\n2o!", 1, "from the origin"),
         ("#CXRLE Pos=1\n2o!", 1, "malformed"),
-        ("#CXRLE Gen=10000000000000000000\n2o!", 1, "generation is past the limit"),
+        (f"#CXRLE Gen={2**1000 + 1}\n2o!", 1, "generation is past the limit"),
     ],
 )
 def test_refusals_give_the_line(text, line, cause):

@@ -1,4 +1,4 @@
-"""The unbounded plane: long runs, memory and limits."""
+"""Tiles: long runs, memory and limits."""
 
 import numpy as np
 import pytest
@@ -10,7 +10,13 @@ from newlife.life.start import start_engine_from_rows
 from newlife.settings.rule import CONWAY, parse_rule
 from tests.life import reference
 from tests.life.reference import picture
-from tests.life.support import GLIDER, R_PENTOMINO, advanced, as_array, live, start, traced
+from tests.life.support import GLIDER, R_PENTOMINO, advanced, as_array, live, traced
+
+
+def start(cells, rule=CONWAY):
+    engine = plane.PlaneEngine(rule)
+    engine.set_cells(as_array(cells), True)
+    return engine
 
 
 def moved(cells, dx, dy):

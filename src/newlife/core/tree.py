@@ -50,6 +50,10 @@ class Tree:
     def root(self) -> int:
         return len(self.branches[-1]) - 1
 
+    @property
+    def node_count(self) -> int:
+        return len(self.leaves) + sum(map(len, self.branches))
+
     @cached_property
     def population(self) -> int:
         return self._total(np.bitwise_count(self.leaves).sum(axis=1, dtype=np.int64))
@@ -147,7 +151,7 @@ class Tree:
             half = last if reached[:, halves[last]].any() else not last
             nodes, place = np.unique(reached[:, halves[half]]), 2 * place + half
         live = _sites(np.bitwise_or.reduce(self.leaves[nodes])).nonzero()[1 - axis]
-        return place * LEAF_SIDE + int(live.max() if last else live.min()) - 2 ** (self.level - 1)
+        return place * LEAF_SIDE + int(live.max() if last else live.min()) - (1 << self.level - 1)
 
     def _placed(self, level: int, window: Box) -> Placed:
         """The window is counted in nodes of this level, from the centre. It may be anywhere."""

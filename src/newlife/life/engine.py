@@ -93,42 +93,47 @@ class BaseEngine(ABC):
 
     @abstractmethod
     def _run(self, steps: int, recording: Recording) -> int:
-        """Do one slice of at least one step's worth, and return the number of steps taken."""
+        """Do one slice of work, and return the number of steps taken."""
 
     @abstractmethod
-    def _shares(self, window: Box, shift: int) -> NDArray[np.floating]:
+    def shares(self, window: Box, shift: int) -> NDArray[np.floating]:
         """The share alive of each pixel in a window that is counted in pixels."""
 
     def pattern(self, compact: bool = False) -> Pattern:
         return Pattern(self.cells(), str(self.rule), self.time)
 
     def advance(self, steps: int) -> int:
-        return self._take(steps, _NO_RECORDING)
+        return self.take(steps, _NO_RECORDING)
 
     def watch(self, probe: Probe) -> Rows:
         measures = {"population": lambda: self.population, "fingerprint": self.fingerprint}
         present = [measures[column]() for column in probe.columns]
         self._probe = probe
-        return np.array([present], np.int64)
+        return np.array([present], self.row_type)
 
     def trace(self, steps: int) -> Rows:
         columns = self._probe.columns
         names = list(dict.fromkeys(columns or ["population"]))
-        rows = np.empty((min(steps, _MOST_ROWS), len(names)), np.int64)
+        rows = np.empty((min(steps, _MOST_ROWS), len(names)), self.row_type)
         population, fingerprint = (
             names.index(name) if name in names else -1 for name in ("population", "fingerprint")
         )
         low, high = (min(max(end, -(2**63)), 2**63 - 1) for end in self._probe.stop or _NEVER)
-        taken = self._take(len(rows), Recording(rows, population, fingerprint, low, high))
+        taken = self.take(len(rows), Recording(rows, population, fingerprint, low, high))
         return rows[:taken].take([names.index(column) for column in columns], axis=1)
 
     def raster(self, left: int, top: int, width: int, height: int, shift: int) -> NDArray[np.uint8]:
-        shares = self._shares(Box(left >> shift, top >> shift, width, height), shift)
+        shares = self.shares(Box(left >> shift, top >> shift, width, height), shift)
         shades = (shares * 254).astype(np.uint8)
         shades += shares > 0
         return shades
 
-    def _take(self, steps: int, recording: Recording) -> int:
+    @property
+    def row_type(self) -> type:
+        """That which can hold the next population."""
+        return np.int64
+
+    def take(self, steps: int, recording: Recording) -> int:
         if steps <= 0:
             return 0
         if self.time >= MAX_LIFE_TIME:
@@ -136,6 +141,7 @@ class BaseEngine(ABC):
                 f"The time has reached its limit, 2^{MAX_LIFE_TIME.bit_length() - 1}. "
                 "To go on, start a new universe from these cells."
             )
-        taken = self._run(min(int(steps), MAX_LIFE_TIME - self.time), recording)
-        self.time += taken
+        start = self.time
+        taken = self._run(min(int(steps), MAX_LIFE_TIME - start), recording)
+        self.time = start + taken
         return taken

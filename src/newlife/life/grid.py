@@ -133,6 +133,6 @@ class GridEngine(BaseEngine):
             self._grid = grid._replace(present=grid.spare, spare=grid.present)
         return taken
 
-    def _shares(self, window: Box, shift: int) -> NDArray[np.float32]:
+    def shares(self, window: Box, shift: int) -> NDArray[np.float32]:
         draw = partial(grid_kernels.draw, self._grid, *self.rule.origin)
         return drawn_shares(draw, window, shift)

@@ -1,4 +1,4 @@
-"""Life on the unbounded plane."""
+"""Life on the unbounded plane, as tiles."""
 
 import copy
 from collections.abc import Callable
@@ -13,7 +13,7 @@ from newlife.core.geometry import Box, check_listable
 from newlife.core.pattern import Pattern
 from newlife.core.tree import LEAF_SIDE, Tree
 from newlife.core.tree_building import same_cells, tree_of_leaves
-from newlife.life import tile_kernels, tile_leaves
+from newlife.life import tile_fingerprint, tile_kernels, tile_leaves
 from newlife.life.engine import BaseEngine, Bounds, as_cells, drawn_shares
 from newlife.life.tile_step import HEIGHT, WIDTH
 from newlife.life.tiles import (
@@ -35,6 +35,7 @@ MAX_TILES = 2**22
 """About 1.2 GiB, or a full square 57,000 sites a side."""
 
 _LEAST_TILES = 64
+_LEAVES_IN_A_TILE = WIDTH * HEIGHT / LEAF_SIDE**2
 _FEW_STEPS = 8
 _FEW_CELLS = 100_000
 _TIDY_EVERY = 1024
@@ -47,6 +48,7 @@ class PlaneEngine(BaseEngine):
         super().__init__(rule, time)
         self._tiles = make_tiles(_LEAST_TILES)
         self._population: int | None = 0
+        self.visits = 0
         self._reach = 0  # no live cell has a coordinate of greater magnitude
 
     @property
@@ -75,7 +77,7 @@ class PlaneEngine(BaseEngine):
         return int(state[AWAKE]) if state[STRIDE] and state[STRIDE + 1] else self.tile_count
 
     def fingerprint(self) -> int:
-        return tile_kernels.fingerprint(self._tiles)
+        return tile_fingerprint.fingerprint(self._tiles)
 
     def same_state(self, other: Self) -> bool:
         if self.population != other.population:
@@ -112,8 +114,8 @@ class PlaneEngine(BaseEngine):
         return (left, top, right - left + 1, bottom - top + 1) if left <= right else None
 
     def set_cells(self, cells: Cells, alive: bool) -> None:
-        cells = as_cells(cells)
         self._admit(int(cells.min(initial=0)), int(cells.max(initial=0)))
+        cells = as_cells(cells)
         self._edit(lambda tiles: tile_kernels.write_cells(tiles, cells, bool(alive)))
 
     def add_rows(self, rows: NDArray[np.uint8], width: int, left: int, top: int) -> None:
@@ -124,6 +126,8 @@ class PlaneEngine(BaseEngine):
     def add_tree(self, tree: Tree) -> None:
         x, y, width, height = tree.box
         self._admit(x, y, x + width - 1, y + height - 1)
+        if tree.leaf_count > _LEAVES_IN_A_TILE * MAX_TILES:
+            raise _too_many_tiles()
         placed = tree.placed_leaves()
         self._edit(lambda tiles: tile_leaves.write_leaves(tiles, tree.leaves, *placed))
 
@@ -132,7 +136,7 @@ class PlaneEngine(BaseEngine):
         if abs(farthest) > MAX_COORDINATE:
             raise InputError(
                 f"The coordinate {farthest:,} is past the limit of 2^62 either way. "
-                "Move the pattern nearer to (0, 0)."
+                "Move the pattern nearer to (0, 0), or use HashLife."
             )
         self._reach = max(self._reach, abs(farthest))
 
@@ -148,7 +152,10 @@ class PlaneEngine(BaseEngine):
         # Changing the stride wakes every tile, which a few steps would not repay.
         stride = 1 if len(recording.rows) or (steps < _FEW_STEPS and steps % 2) else 2
         while True:
-            taken, full = tile_kernels.run(self._tiles, self._kernel_rule, steps, stride, recording)
+            taken, visits, full = tile_kernels.run(
+                self._tiles, self._kernel_rule, steps, stride, recording
+            )
+            self.visits += visits
             if taken or not full:
                 break
             self._tiles = _grown(self._tiles)
@@ -165,7 +172,7 @@ class PlaneEngine(BaseEngine):
             if self._reach >= MAX_COORDINATE:
                 raise LimitError(
                     "The pattern has reached the limit of the coordinates, 2^62 either way. "
-                    "Move it nearer to (0, 0)."
+                    "Move it nearer to (0, 0), or use HashLife."
                 )
         return min(steps, MAX_COORDINATE - self._reach)
 
@@ -175,7 +182,7 @@ class PlaneEngine(BaseEngine):
         if self.capacity > 2 * ample:
             self._tiles = copy_tiles(self._tiles, ample)
 
-    def _shares(self, window: Box, shift: int) -> NDArray[np.float32]:
+    def shares(self, window: Box, shift: int) -> NDArray[np.float32]:
         return drawn_shares(partial(tile_kernels.draw, self._tiles), window, shift)
 
 
@@ -184,7 +191,11 @@ def _grown(tiles: Tiles) -> Tiles:
     capacity = len(tiles.queue)
     if capacity < MAX_TILES:
         return copy_tiles(tiles, min(2 * capacity, MAX_TILES))
-    raise LimitError(
+    raise _too_many_tiles()
+
+
+def _too_many_tiles() -> LimitError:
+    return LimitError(
         f"The pattern needs more than the limit of {MAX_TILES:,} tiles of {WIDTH}x{HEIGHT} sites. "
-        "Use a smaller pattern, fewer steps, or a torus such as :T4096,4096."
+        "Use a smaller pattern, fewer steps, or HashLife."
     )

@@ -5,9 +5,10 @@ from numpy.typing import NDArray
 
 from newlife.core.errors import InputError
 from newlife.core.pattern import Pattern
+from newlife.core.tree import Tree
 from newlife.life.engine import LifeEngine
 from newlife.life.grid import GridEngine
-from newlife.life.plane import PlaneEngine
+from newlife.life.unbounded import UnboundedEngine
 from newlife.life.words import Cells
 from newlife.settings.life_limits import DEFAULT_MEMORY_LIMIT, Algorithm
 from newlife.settings.rule import Rule
@@ -64,7 +65,10 @@ def start_engine_from_pattern(
 ) -> LifeEngine:
     """An engine with this pattern's cells and time. A tree is not expanded."""
     engine = _empty_engine(rule, pattern.time, update_probability, seed, algorithm, memory_limit)
-    engine.set_cells(pattern.cells, True)
+    if isinstance(pattern.content, Tree) and isinstance(engine, UnboundedEngine):
+        engine.start_from(pattern.content)
+    else:
+        engine.set_cells(pattern.cells, True)
     return engine
 
 
@@ -75,7 +79,7 @@ def _empty_engine(
     seed: int,
     algorithm: Algorithm,
     memory_limit: int,
-) -> GridEngine | PlaneEngine:
+) -> GridEngine | UnboundedEngine:
     if not 0 < update_probability <= 1:
         raise InputError(
             f"update_probability must be above 0 and at most 1, not {update_probability}."
@@ -92,4 +96,4 @@ def _empty_engine(
             "An update_probability below 1 needs a torus or a bounded plane. "
             f"Add a grid to the rule, as in {rule}:T128,128."
         )
-    return PlaneEngine(rule, time)
+    return UnboundedEngine(rule, time, algorithm, memory_limit)

@@ -4,7 +4,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from newlife.core.jit import inline, kernel
-from newlife.life.logic import Conway, KernelRule
+from newlife.life.logic import KernelRule
+from newlife.life.tile_fingerprint import fingerprint
 from newlife.life.tile_step import (
     HEIGHT,
     ROW_MASK,
@@ -12,7 +13,6 @@ from newlife.life.tile_step import (
     STRIP,
     WIDTH,
     block_of,
-    evolve,
     row_of,
 )
 from newlife.life.tiles import (
@@ -20,26 +20,21 @@ from newlife.life.tiles import (
     FIRST,
     PHASE,
     POPULATION,
-    SCRATCH,
     STRIDE,
     USED,
     Tiles,
     claim,
     find,
     has_room,
-    place_hash,
-    sources_of,
     step,
 )
 from newlife.life.vectors import count_ones, highest_one, lowest_one
 from newlife.life.words import (
-    GOLDEN,
     Cells,
     Recording,
     View,
     draw_word,
     list_word,
-    mix,
     packed_sites,
     record,
 )
@@ -51,8 +46,11 @@ _FARTHEST = 2**63 - 1
 @kernel
 def run(
     tiles: Tiles, rule: KernelRule, steps: int, stride: int, recording: Recording
-) -> tuple[int, bool]:
-    """One slice, `stride` generations a step. Returns those taken, and if the pool is full."""
+) -> tuple[int, int, bool]:
+    """One slice, `stride` generations a step.
+
+    Returns the generations taken, the work in visits to tiles, and whether the pool is full.
+    """
     state = tiles.state
     tracing = len(recording.rows) > 0
     taken = work = 0
@@ -60,20 +58,20 @@ def run(
         generations = min(stride, steps - taken)
         visits = step(tiles, rule, generations)
         if visits < 0:
-            return taken, True
+            return taken, work, True
         taken += generations
         work += visits + 1
         if tracing:
             hashed = 0
             if recording.fingerprint >= 0:
                 hashed = fingerprint(tiles)
-                work += state[USED]
+                work += state[USED] // 2
             if record(recording, taken - 1, state[POPULATION + state[PHASE]], hashed):
                 break
         elif state[AWAKE] == 0 and state[STRIDE] == state[STRIDE + 1] == stride:
             # With every tile asleep, two steps change nothing.
             taken = steps - (steps - taken) % (2 * stride)
-    return taken, False
+    return taken, work, False
 
 
 @kernel
@@ -91,23 +89,6 @@ def population(tiles: Tiles) -> int:
 @inline
 def _two_rows(tiles: Tiles, word: int) -> np.uint64:
     return np.uint64(tiles.words[word]) | np.uint64(tiles.words[word + 1]) << np.uint64(32)
-
-
-@kernel
-def fingerprint(tiles: Tiles) -> int:
-    """The sum of a hash of each tile that has live cells, as phase 0 would hold them."""
-    total = np.uint64(0)
-    for tile in range(FIRST, tiles.state[USED]):
-        block = block_of(tile, 0)
-        if tiles.state[PHASE] == 1:
-            block = block_of(SCRATCH, 0)
-            evolve(tiles.words, sources_of(tiles, tile, 1), block, Conway(0, 0), 1, 0)
-        content = np.uint64(0)
-        for word in range(0, HEIGHT, 2):
-            content += mix(_two_rows(tiles, block + word)) * (GOLDEN + np.uint64(word))
-        place = place_hash(tiles.places[tile, 0], tiles.places[tile, 1])
-        total += mix(content + place) if content else content
-    return np.int64(total)  # type: ignore[return-value]
 
 
 @inline

@@ -38,9 +38,7 @@ KEPT = 3  # tiles in use after the last collection
 STRIDE = 4  # the generations of the step that wrote the phase; 0 if none did
 POPULATION = 6  # right where the stride is 1
 
-SCRATCH = 1
-"""A tile that is nowhere, for results that must not disturb the universe."""
-FIRST = 2
+FIRST = 1
 _CACHE_LINE = 128
 
 
@@ -49,6 +47,8 @@ class Tiles(NamedTuple):
     words: NDArray[Any]
     places: NDArray[Any]
     """Each tile's column and row."""
+    weights: NDArray[Any]
+    """Of each tile's place in the fingerprint, or 0 until they are needed."""
     table: NDArray[Any]
     """A hash table from place to tile, with linear probing."""
     queue: NDArray[Any]
@@ -59,13 +59,14 @@ class Tiles(NamedTuple):
 
 
 def make_tiles(capacity: int) -> Tiles:
-    """An empty plane with room for `capacity` tiles, of which the first two are reserved."""
+    """An empty plane with room for `capacity` tiles, of which the first is reserved."""
     padded = np.zeros(capacity * TILE + _CACHE_LINE // 4, np.uint32)
     aligned = padded[-padded.ctypes.data % _CACHE_LINE // 4 :][: capacity * TILE]
     tiles = Tiles(
         state=np.zeros(POPULATION + 2, np.int64),
         words=aligned,
         places=np.zeros((capacity, 2), np.int64),
+        weights=np.zeros((capacity, 2), np.uint32),
         table=np.zeros(1 << (2 * capacity - 1).bit_length(), np.uint32),
         queue=np.zeros(capacity, np.uint32),
         queued=np.zeros(capacity, np.uint8),
@@ -81,6 +82,7 @@ def copy_tiles(tiles: Tiles, capacity: int) -> Tiles:
     twin.state[:] = tiles.state
     twin.words[: used * TILE] = tiles.words[: used * TILE]
     twin.places[:used] = tiles.places[:used]
+    twin.weights[:used] = tiles.weights[:used]
     twin.queue[:used] = tiles.queue[:used]
     if len(twin.table) == len(tiles.table):
         twin.table[:] = tiles.table
@@ -104,7 +106,7 @@ def has_room(tiles: Tiles, count: int) -> bool:
 
 
 @inline
-def place_hash(column: int, row: int) -> np.uint64:
+def _place_hash(column: int, row: int) -> np.uint64:
     return mix(mix(np.uint64(column) + GOLDEN) + np.uint64(row))
 
 
@@ -112,7 +114,7 @@ def place_hash(column: int, row: int) -> np.uint64:
 def _entry(tiles: Tiles, column: int, row: int) -> int:
     """Where the table has this place, or would have it."""
     mask = len(tiles.table) - 1
-    entry = np.int64(place_hash(column, row)) & mask
+    entry = np.int64(_place_hash(column, row)) & mask
     while True:
         tile = tiles.table[entry]
         if tile == 0 or (tiles.places[tile, 0] == column and tiles.places[tile, 1] == row):
@@ -144,7 +146,7 @@ def claim(tiles: Tiles, column: int, row: int) -> int:
     tiles.state[USED] += 1
     tiles.table[entry] = tile
     tiles.places[tile, 0], tiles.places[tile, 1] = column, row
-    tiles.queued[tile] = 0
+    tiles.queued[tile] = tiles.weights[tile, 0] = tiles.weights[tile, 1] = 0
     for word in range(TILE):
         tiles.words[tile * TILE + word] = 0
     for phase in range(2):
@@ -250,6 +252,7 @@ def collect(tiles: Tiles) -> None:
                 words[new * TILE + word] = renumbered[value] if is_link else value
             for axis in range(2):
                 tiles.places[new, axis] = tiles.places[tile, axis]
+                tiles.weights[new, axis] = tiles.weights[tile, axis]
             tiles.queued[new] = 0
     for turn in range(state[AWAKE]):
         tiles.queue[turn] = renumbered[tiles.queue[turn]]

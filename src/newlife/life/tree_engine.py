@@ -1,8 +1,8 @@
 """Life on the unbounded plane as a tree, which HashLife steps."""
 
 import copy
-import hashlib
-import time
+import functools
+from collections.abc import Callable
 from typing import TYPE_CHECKING, Self
 
 import numpy as np
@@ -11,22 +11,39 @@ from numpy.typing import NDArray
 from newlife.core.errors import InputError, LimitError
 from newlife.core.pattern import Box, Cells, Pattern
 from newlife.core.tree import MAX_LEVEL, Tree
-from newlife.core.tree_building import same_cells, tidied, with_cells
+from newlife.core.tree_building import with_cells
 from newlife.life.engine import BaseEngine, Bounds
+from newlife.life.fingerprints import fingerprint_of
+from newlife.life.logic import KernelRule
 from newlife.life.words import Recording
 from newlife.settings.rule import Rule
 
 if TYPE_CHECKING:
     from newlife.life.hashlife.store import Root, Store, Work
 
-WORK_PER_SLICE = 500_000
-"""A unit of work is one stage of a node's future, or one leaf's: about 0.1 microseconds."""
-WORK_PER_JUMP = 1000
+# A unit of work is one stage of a node's future, or one leaf's.
+_WORK_PER_SLICE = 300_000
+_WORK_PER_JUMP = 500
 """What Python adds."""
+_WORK_PER_LEVEL = 60
+"""For each level of a tree that is measured, besides a unit for each node."""
 
 _FIRST_JUMP = 64
-_SLICE_SECONDS = 0.05
+_MOST_IN_64_BITS = 2**63 // 9
+"""A population that fits even after a step."""
 _TOO_FAR = f"past the limit of the coordinates, 2^{MAX_LEVEL - 1} either way"
+
+
+def lazy_store(rule: KernelRule, memory_limit: int) -> "Callable[[], Store]":
+    """Gives one store, and loads HashLife only when it is first asked."""
+
+    @functools.cache
+    def store() -> "Store":
+        from newlife.life.hashlife.store import Store
+
+        return Store(rule, memory_limit)
+
+    return store
 
 
 class TreeEngine(BaseEngine):
@@ -36,29 +53,18 @@ class TreeEngine(BaseEngine):
     changed, and copies share them and the store.
     """
 
-    clock_period = 1
-
-    def __init__(self, rule: Rule, tree: Tree, time: int, memory_limit: int) -> None:
+    def __init__(self, rule: Rule, tree: Tree, time: int, store: "Callable[[], Store]") -> None:
         super().__init__(rule, time)
-        self._memory_limit = memory_limit
-        self._store: Store | None = None
+        self._store = store
         self.work_done = 0
-        self.slice_work = WORK_PER_SLICE
-        self.restart(tree, time)
-
-    def restart(self, tree: Tree, time: int) -> None:
-        """Take another state, and keep the futures that are known."""
-        self.time = time
-        self._tree: Tree | None = tree
-        self._root: Root | None = None
-        self._work: Work | None = None
-        self._covered = 0
+        self.slice_work = _WORK_PER_SLICE
+        """Lower it for shorter slices."""
+        self._start_from(tree)
 
     def tree(self) -> Tree:
         if self._tree is None:
-            assert self._store
             assert self._root
-            self._tree = self._store.tree_of(self._root)
+            self._tree = self._store().tree_of(self._root)
         return self._tree
 
     @property
@@ -69,15 +75,12 @@ class TreeEngine(BaseEngine):
     def frozen(self) -> bool:
         return not (self._root.nodes.any() if self._root else self.tree().root)
 
-    def fingerprint(self) -> int:
-        store, root = self._stored()
-        self._tree = tree = store.tree_of(root)
-        digest = hashlib.blake2b(tree.leaves.tobytes(), digest_size=8)
-        digest.update(np.concatenate(tree.branches).tobytes())
-        return int.from_bytes(digest.digest(), "little", signed=True)
+    @property
+    def row_type(self) -> type:
+        return object if self.population > _MOST_IN_64_BITS else np.int64
 
-    def same_state(self, other: Self) -> bool:
-        return same_cells(self.tree(), other.tree())
+    def fingerprint(self) -> int:
+        return fingerprint_of(self.tree())
 
     def copy(self) -> Self:
         twin = copy.copy(self)
@@ -97,52 +100,65 @@ class TreeEngine(BaseEngine):
         edited = with_cells(self.tree(), cells, alive)
         if edited.level > MAX_LEVEL:
             raise InputError(f"A cell is {_TOO_FAR}. Move it nearer to (0, 0).")
-        self.restart(edited, self.time)
+        self._start_from(edited)
 
-    def _shares(self, window: Box, shift: int) -> NDArray[np.float64]:
+    def shares(self, window: Box, shift: int) -> NDArray[np.float64]:
         return self.tree().shares(window, shift)
 
-    def _stored(self) -> "tuple[Store, Root]":
-        if self._store is None:
-            from newlife.life.hashlife.store import Store
-
-            self._store = Store(self._kernel_rule, self._memory_limit)
-        if self._root is None:
-            self._root = self._store.take_in(self.tree())
-        return self._store, self._root
+    def _start_from(self, tree: Tree) -> None:
+        self._tree: Tree | None = tree
+        self._root: Root | None = None
+        self._work: Work | None = None
+        self._covered = 0
 
     def _run(self, steps: int, recording: Recording) -> int:
-        return self._record(recording, steps) if len(recording.rows) else self._jump(steps)
+        start, enough = self.time, self.work_done + min(self.slice_work, _WORK_PER_SLICE)
+        try:
+            while (taken := self.time - start) < steps and self.work_done < enough:
+                budget = enough - self.work_done
+                if len(recording.rows):
+                    if self._jump(1, budget) and self._record(recording, taken):
+                        break
+                elif self.frozen:
+                    return steps
+                else:
+                    # Each jump doubles the time covered, so a stopped run keeps half its work.
+                    longest = max(1 << self._covered.bit_length() >> 1, _FIRST_JUMP)
+                    self._jump(min(steps - taken, longest), budget)
+        except LimitError:
+            self._work = None
+            if self.time == start:
+                raise
+        return self.time - start
 
-    def _jump(self, steps: int) -> int:
-        """Each jump about doubles the time covered, so a run that is stopped keeps half its work."""
-        taken, enough = 0, self.work_done + self.slice_work
-        while taken < steps and self.work_done < enough:
-            if self.frozen:
-                return steps
-            try:
-                longest = max(1 << self._covered.bit_length() >> 1, _FIRST_JUMP)
-                taken += self._work_on(min(steps - taken, longest), enough - self.work_done)
-            except LimitError:
-                self._work = None
-                if not taken:
-                    raise
-                break
-        return taken
-
-    def _work_on(self, generations: int, budget: int) -> int:
-        """Returns the generations jumped, which are none unless the jump is finished."""
-        store, root = self._stored()
+    def _jump(self, generations: int, budget: int) -> bool:
+        """Work on a jump of at most so many generations, and say whether it is finished."""
+        store = self._store()
+        if self._root is None:
+            self._root = store.take_in(self.tree())
         if self._work is None or self._work.generations > generations:
-            self._work = store.begin(root, generations)
-            self.work_done += WORK_PER_JUMP
+            self._work = store.begin(self._root, generations)
+            self.work_done += _WORK_PER_JUMP
+        if store.has_long_chores:
+            self.tree()  # So that a run stopped among them can be saved without waiting.
         done, future = store.go_on(self._work, budget)
         self.work_done += done
         if future is None:
-            return 0
+            return False
         if future.level > MAX_LEVEL:
             raise LimitError(f"The pattern would go {_TOO_FAR}. Take fewer steps.")
         generations = self._work.generations
-        self._tree, self._root, self._work = None, future, None
+        self._tree, self._root, self._work, self.time = None, future, None, self.time + generations
         self._covered += generations
-        return generations
+        return True
+
+    def _record(self, recording: Recording, step: int) -> bool:
+        """Write a row of the trace, and say whether it is the last."""
+        tree, row = self.tree(), recording.rows[step]
+        self.work_done += tree.node_count + _WORK_PER_LEVEL * tree.level
+        if recording.population >= 0:
+            row[recording.population] = tree.population
+        if recording.fingerprint >= 0:
+            row[recording.fingerprint] = self.fingerprint()
+        stop = recording.stop_low <= row[0] <= recording.stop_high
+        return stop or self.frozen or row.dtype != self.row_type

@@ -65,13 +65,13 @@ class Store:
         self.collections = 0
 
     @property
-    def crowded(self) -> bool:
-        """Whether chores are due, during which trees are slow to get."""
-        return self._used + ROOM > len(self._pool.levels)
+    def has_long_chores(self) -> bool:
+        """Whether a tree may soon be slow to get."""
+        return self._used + ROOM > len(self._pool.levels) > NODES_PER_SLICE
 
     def take_in(self, tree: Tree) -> Root:
         with self._turn():
-            self._make_room(len(tree.leaves) + sum(map(len, tree.branches)))
+            self._make_room(tree.node_count)
             nodes = self._keep(tree.leaves.view(np.uint32), LEAF_LEVEL)
             for level, quarters in enumerate(tree.branches[:-1], LEAF_LEVEL + 1):
                 nodes = self._keep(nodes[quarters], level)

@@ -1,0 +1,130 @@
+"""Long jumps against Golly's HashLife, and the automatic choice against each forced one.
+
+    python benchmarks/hashlife.py golly PATTERNS [NAME ...]
+    python benchmarks/hashlife.py choice PATTERNS [NAME ...]
+
+PATTERNS is the folder of that name from Golly 4. Each time is the least of several, without
+loading or compiling. The exit status is 1 if a target is missed, and unequal populations are an
+error.
+"""
+
+import argparse
+import math
+import statistics
+import sys
+from pathlib import Path
+
+from golly import run_golly
+from life import ACORN, GOSPER_GUN, rle, soup, time_run
+
+MEMORY_LIMIT = 4000
+TUNED = {"metacatacryst": 30, "gotts-dots": 40, "metapixel-galaxy": 20, "52513m": 16}
+OTHERS = {
+    "catacryst": 28,
+    "mosquito5": 26,
+    "nick-gotts-1": 22,
+    "wedge-grow": 24,
+    "hexadecimal": 19,
+    "unlimited-novelty": 18,
+    "jagged": 22,
+    "ruler": 24,
+    "broken-lines": 20,
+    "totalperiodic": 28,
+    "metapixel-p216-gun": 20,
+    "loafer-gun-p8388608-linear": 22,
+}
+"""Each pattern's generation, as a power of 2."""
+CHOICES = [
+    ("soup", 2000),
+    ("soup", 20_000),
+    ("small soup", 10**6),
+    ("acorn", 100_000),
+    ("gun", 50_000),
+    ("breeder", 8000),
+    ("52513m", 2**16),
+    ("metacatacryst", 2**26),
+    ("metapixel-galaxy", 2**8),
+    ("metapixel-galaxy", 2**20),
+    ("unlimited-novelty", 2**14),
+    ("unlimited-novelty", 2**17),
+    ("jagged", 2**16),
+    ("broken-lines", 2**14),
+    ("hashlife-oddity2", 2**16),
+]
+HOPELESS = 4
+"""A forced algorithm is stopped once it has taken this many times as long as the automatic one."""
+
+
+def find(folder: Path, name: str) -> Path:
+    return next(folder.rglob(f"{name}.*"), None) or sys.exit(f"{folder} has no pattern {name}.")
+
+
+def against_golly(folder: Path, names: list[str], repeats: int) -> bool:
+    print("| pattern | generation | population | Golly | HashLife | ratio | automatic | ratio |")
+    print("|---|--:|--:|--:|--:|--:|--:|--:|")
+    ratios = {"hashlife": [], "auto": []}
+    for name in names or TUNED | OTHERS:
+        path, power = find(folder, name), (TUNED | OTHERS)[name]
+        golly = min(
+            (run_golly(path, 2**power, "HashLife") for _ in range(repeats)),
+            key=lambda run: run.seconds,
+        )
+        row = f"| {name} | 2^{power} | {golly.population:,} | {golly.seconds:.3f} s |"
+        for algorithm, found in ratios.items():
+            options = {"algorithm": algorithm, "memory_limit": MEMORY_LIMIT}
+            runs = [time_run(path.read_bytes(), 2**power, **options) for _ in range(repeats)]
+            seconds, population = min(runs)
+            if population != golly.population:
+                sys.exit(f"{name}: {population:,} cells, but Golly has {golly.population:,}")
+            found.append(golly.seconds / seconds)
+            row += f" {seconds:.3f} s | {found[-1]:.1f}x |"
+        print(row, flush=True)
+    means = [statistics.geometric_mean(found) for found in ratios.values()]
+    print("| geometric mean | | | | | {:.1f}x | | {:.1f}x |".format(*means))
+    return min(means) >= 2 and min(map(min, ratios.values())) >= 1
+
+
+def against_forced(folder: Path, names: list[str], repeats: int) -> bool:
+    print("| pattern | generations | tiles | HashLife | automatic | against the better |")
+    print("|---|--:|--:|--:|--:|--:|")
+    made = {
+        "soup": soup(2048, "B3/S23"),
+        "small soup": soup(256, "B3/S23"),
+        "acorn": rle(ACORN),
+        "gun": rle(GOSPER_GUN),
+    }
+    worst = 0.0
+    for name, generations in CHOICES:
+        if names and name not in names:
+            continue
+        file = made.get(name) or find(folder, name).read_bytes()
+        auto, population = min(time_run(file, generations) for _ in range(repeats))
+        forced = []
+        for algorithm in "tiles", "hashlife":
+            options = {"algorithm": algorithm, "most_seconds": HOPELESS * auto}
+            seconds, found = min(time_run(file, generations, **options) for _ in range(repeats))
+            if seconds < math.inf and found != population:
+                sys.exit(f"{name}: {population:,} cells, but {algorithm} gives {found:,}")
+            forced.append(seconds)
+        shown = " | ".join(f"{s:.4f} s" if s < math.inf else "stopped" for s in [*forced, auto])
+        ratio = auto / min(*forced, HOPELESS * auto)
+        worst = max(worst, ratio)
+        print(f"| {name} | {generations:,} | {shown} | {ratio:.2f} |", flush=True)
+    return worst <= 1.5
+
+
+def main() -> int:
+    parts = {"golly": against_golly, "choice": against_forced}
+    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
+    parser.add_argument("part", choices=parts)
+    parser.add_argument("patterns", type=Path)
+    parser.add_argument("names", nargs="*", help="only these patterns")
+    parser.add_argument("--repeats", type=int, default=3)
+    options = parser.parse_args()
+    for algorithm in "tiles", "hashlife", "auto":
+        time_run(rle(GOSPER_GUN), 3000, algorithm=algorithm, memory_limit=1)
+    return 0 if parts[options.part](options.patterns, options.names, options.repeats) else 1
+
+
+if __name__ == "__main__":
+    sys.exit(main())
