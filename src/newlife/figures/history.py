@@ -85,7 +85,7 @@ class History:
         for multiple in range(1, _MOST_MULTIPLES + 1):
             for _ in range(2):
                 textures.append(_texture(advance_to(ahead, ahead.time + rhythm, self.budget)))
-                self.budget.spend(rhythm * ahead.awake + ahead.population)
+                self.budget.spend(rhythm * self.engine.awake // 2 + ahead.population)
             if np.array_equal(textures[0] + textures[-1], 2 * textures[multiple]):
                 return multiple * rhythm
             if multiple * rhythm > self.engine.time:
