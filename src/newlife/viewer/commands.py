@@ -7,6 +7,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import PurePath
 
+from newlife.api.life import Life
 from newlife.api.new_life import NewLife
 from newlife.api.sources import example_source, load_bytes, open_source
 from newlife.core.errors import InputError
@@ -99,7 +100,7 @@ def _press(button: messages.Button, page: Page, timeline: Timeline, player: Play
                 timeline.begin(timeline.start)
         case "cancel":
             page.cancelled.set()
-        case "identify":
+        case "identify" if isinstance(timeline.present, Life):
             page.cancelled.set()
             page.cancelled = threading.Event()
             identify(timeline.present, page.cancelled, lambda answer: page.send(answer, b""))
@@ -115,7 +116,7 @@ def _opened(message: messages.Open | messages.Example, data: bytes, page: Page) 
         universe = load_bytes(data, message.name)
     for warning in caught:
         if warning.category is UserWarning:
-            page.send({"type": "notice", "text": str(warning.message)}, b"")
+            page.send({"type": "error", "text": str(warning.message)}, b"")
     return opened(universe, message.name)
 
 

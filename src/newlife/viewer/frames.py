@@ -22,7 +22,8 @@ Header = dict[str, Any]
 
 _MOST_TRAIL_MARKS = 200_000
 _MOST_DISCS = 1200
-_MOST_RINGS = 24
+_MOST_RINGS = 200
+_FLASH_STEPS = 4
 _MOST_CELLS_FOR_DISCS = 100_000
 _MOST_SAMPLES = 400
 _MOST_COMMENTS, _LONGEST_COMMENT = 60, 400
@@ -57,10 +58,10 @@ def introduction(start: Start) -> Header:
 
 
 class Chronicle:
-    """The population and the number of codes at the times shown, thinned to a fixed number."""
+    """The population at the times shown, thinned to a fixed number."""
 
     def __init__(self) -> None:
-        self._samples: list[tuple[float, float, int]] = []
+        self._samples: list[tuple[float, float]] = []
         self._opening = -1
 
     def numbers(self, present: AnyUniverse, start: Start) -> Header:
@@ -74,13 +75,12 @@ class Chronicle:
         time, samples = float(present.time), self._samples
         while samples and samples[-1][0] >= time:
             samples.pop()
-        distinct = int(np.count_nonzero(header.get("codes", ())))
-        samples.append((time, float(min(population, 2**1000)), distinct))
+        samples.append((time, float(min(population, 2**1000))))
         if len(samples) > _MOST_SAMPLES:
             # The sample that goes is the one whose neighbours are closest in time.
             times = np.array([sample[0] for sample in samples])
             del samples[1 + int(np.argmin(times[2:] - times[:-2]))]
-        births = present.births and str(present.births)
+        births = None if present.births is None else str(present.births)
         totals = {"time": str(present.time), "population": str(population), "births": births}
         return header | totals | {"history": list(samples)}
 
@@ -119,8 +119,7 @@ def scene(universe: AnyUniverse, look: Look, selected: int | None) -> tuple[Head
     if engine.population <= _MOST_CELLS_FOR_DISCS:
         sites, codes = engine.positions()
         header["discs"] = _in_view(universe, view, sites, codes, _MOST_DISCS)
-        header["newborns"] = _in_view(universe, view, *engine.newborns(TRAIL), _MOST_DISCS)
-        header["newborns"] = sorted(header["newborns"], key=lambda each: each[2])[:_MOST_RINGS]
+        header["newborns"] = _in_view(universe, view, *engine.newborns(_FLASH_STEPS), _MOST_RINGS)
     trail = min(TRAIL, _MOST_TRAIL_MARKS // max(engine.population, 1))
     return header, new_life.paint(engine, view, trail).tobytes()
 

@@ -1,46 +1,52 @@
 """Classifying a Life figure on a thread of its own, so that the viewer goes on."""
 
-import logging
 import threading
 from collections.abc import Callable
 from typing import Any
 
 from newlife.api.figures import classify
 from newlife.api.life import Life
-from newlife.core.errors import InputError, NewLifeError
+from newlife.core.errors import NewLifeError
+from newlife.core.pattern import Cells
 from newlife.figures.naming import common_name
 from newlife.figures.settling import check_plane, check_population
-from newlife.viewer.timeline import AnyUniverse
+
+Answer = dict[str, Any]
 
 _MOST_OBJECTS = 8
 
 
-def identify(
-    universe: AnyUniverse, cancelled: threading.Event, report: Callable[[dict[str, Any]], None]
-) -> None:
-    if not isinstance(universe, Life):
-        raise InputError("Only Life has figures. Open a Life pattern.")
-    check_plane(universe.engine.rule)
-    check_population(universe.population)
-    # A copy could share HashLife's store, which is not safe across threads. The cells are.
-    cells, time = universe.cells, universe.time
-    settings = {"rule": universe.rule, "max_generations": universe.settings.max_generations}
+def identify(life: Life, cancelled: threading.Event, report: Callable[[Answer], None]) -> None:
+    """Returns at once. Unless it is cancelled, it reports a class or a problem."""
+    heading = {"type": "figure", "time": str(life.time)}
+    settings = {"rule": life.rule, "max_generations": life.settings.max_generations}
 
-    def work() -> None:
+    def work(cells: Cells) -> None:
+        answer = {"problem": "The search met a fault, which the terminal shows."}
         try:
-            figure = classify(Life(cells=cells, **settings), cancelled=cancelled.is_set)
-            objects = list((figure.objects or {}).items())[:_MOST_OBJECTS]
-            answer = {
-                "label": figure.label,
-                "facts": str(figure).removeprefix(f"{figure.label}, "),
-                "evidence": figure.evidence,
-                "objects": [(common_name(code, figure.rule) or code, n) for code, n in objects],
-            }
-        except Exception as error:
-            if not isinstance(error, NewLifeError):
-                logging.getLogger(__name__).exception("Identify failed")
-            answer = {"label": "failed", "facts": str(error), "evidence": "", "objects": []}
-        if not cancelled.is_set():
-            report({"type": "figure", "time": str(time), **answer})
+            answer = _classified(Life(cells=cells, **settings), cancelled)
+        except NewLifeError as error:
+            answer = {"problem": str(error)}
+        finally:
+            if not cancelled.is_set():
+                report(heading | answer)
 
-    threading.Thread(target=work, name="newlife-identify", daemon=True).start()
+    try:
+        check_plane(life.engine.rule)
+        check_population(life.population)
+    except NewLifeError as error:
+        report(heading | {"problem": str(error)})
+        return
+    # A copy could share HashLife's store, which two threads must not use.
+    threading.Thread(target=work, args=[life.cells], name="newlife-identify", daemon=True).start()
+
+
+def _classified(life: Life, cancelled: threading.Event) -> Answer:
+    figure = classify(life, cancelled=cancelled.is_set)
+    objects = list((figure.objects or {}).items())[:_MOST_OBJECTS]
+    return {
+        "label": figure.label,
+        "facts": str(figure).removeprefix(f"{figure.label}, "),
+        "evidence": figure.evidence,
+        "objects": [(common_name(code, figure.rule) or code, count) for code, count in objects],
+    }

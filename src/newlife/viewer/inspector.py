@@ -39,8 +39,16 @@ def describe_cell(universe: NewLife, cell_id: int) -> dict[str, Any]:
     )
     parents = (int(cell[name]) for name in ("parent_a", "parent_b") if cell[name] != NOBODY)
     return {
-        **{"id": cell_id, "alive": True, "x": x, "y": y, "code": code, "bit": bit, "word": word},
-        **{"write": write, "nextCode": next_code, "age": str(universe.time - int(cell["born"]))},
+        "id": cell_id,
+        "alive": True,
+        "x": x,
+        "y": y,
+        "code": code,
+        "bit": bit,
+        "word": word,
+        "write": write,
+        "nextCode": next_code,
+        "age": str(universe.time - int(cell["born"])),
         "move": neighbors[move] if move < len(neighbors) else (0, 0),
         "parents": [{"id": parent, "alive": bool((ids == parent).any())} for parent in parents],
     }

@@ -55,6 +55,8 @@ def opened(universe: AnyUniverse, title: str) -> Start:
 
 
 class Timeline:
+    present: AnyUniverse
+
     def __init__(self, start: Start) -> None:
         self._checkpoints = [Checkpoint(start.universe, start, True)]
         self._unsaved_seconds, self._spacing = 0.0, _SECONDS_BETWEEN_CHECKPOINTS
@@ -133,7 +135,7 @@ class Timeline:
         self.revision += 1
 
     def _resume(self) -> None:
-        self.present: AnyUniverse = _with_trails(self._checkpoints[-1].universe.copy())
+        self.present = _with_trails(self._checkpoints[-1].universe.copy())
         self.revision += 1
 
     def _forget_after(self, time: int) -> None:

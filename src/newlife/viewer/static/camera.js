@@ -1,0 +1,106 @@
+// Between sites and CSS pixels. Sites are BigInts, since a pattern can lie past 2^53.
+
+const FINE = 12n;
+const PARTS = 2 ** Number(FINE);
+const LARGEST_SCALE = 128;
+const SMALLEST_SCALE = 2 ** -990;
+const MOST_BLOCKS = 2.4e6;
+/** Asked for around the view, so that a pan has something to show at once. */
+const SPARE_PIXELS = 48;
+
+export class Camera {
+  /** The middle of the view, in 4,096ths of a site. */
+  x = 0n;
+  y = 0n;
+  /** Pixels a site. */
+  scale = 8;
+  width = 1;
+  height = 1;
+  /** Left, top, width and height; null for the unbounded plane. */
+  grid = null;
+
+  /** Where a site's top left corner is. */
+  pixelOf(x, y) {
+    const along = (site, middle) => (Number((BigInt(site) << FINE) - middle) / PARTS) * this.scale;
+    return [this.width / 2 + along(x, this.x), this.height / 2 + along(y, this.y)];
+  }
+
+  siteAt(x, y) {
+    const [dx, dy] = [this.#parts(x - this.width / 2), this.#parts(y - this.height / 2)];
+    return [(this.x + dx) >> FINE, (this.y + dy) >> FINE];
+  }
+
+  get middle() {
+    return [this.x >> FINE, this.y >> FINE];
+  }
+
+  centreOn(x, y) {
+    [this.x, this.y] = [x, y].map((site) => (BigInt(site) << FINE) + BigInt(PARTS / 2));
+    this.#keepNearGrid();
+  }
+
+  pan(dx, dy) {
+    this.x -= this.#parts(dx);
+    this.y -= this.#parts(dy);
+    this.#keepNearGrid();
+  }
+
+  /** The site under this pixel stays under it. */
+  zoom(factor, x = this.width / 2, y = this.height / 2) {
+    const least = this.grid ? Math.min(1, 64 / Math.max(...this.grid.slice(2))) : SMALLEST_SCALE;
+    const [dx, dy] = [x - this.width / 2, y - this.height / 2];
+    this.x += this.#parts(dx);
+    this.y += this.#parts(dy);
+    this.scale = Math.min(Math.max(this.scale * factor, least), LARGEST_SCALE);
+    this.pan(dx, dy);
+  }
+
+  /** Show a box, at a scale where sites and the screen's pixels line up, if little is lost by it. */
+  fit(box, largest = LARGEST_SCALE) {
+    const [left, top, width, height] = box.map(BigInt);
+    const room = this.grid ? 0.98 : 0.8;
+    const exact = room * Math.min(this.width / Number(width), this.height / Number(height));
+    const dots = Math.min(exact, largest) * devicePixelRatio;
+    const even = dots >= 1 ? Math.floor(dots) : 2 ** Math.floor(Math.log2(dots));
+    const chosen = this.grid && even < 0.8 * dots ? dots : even;
+    this.scale = Math.max(chosen / devicePixelRatio, SMALLEST_SCALE);
+    this.x = (2n * left + width) << (FINE - 1n);
+    this.y = (2n * top + height) << (FINE - 1n);
+  }
+
+  shows(box) {
+    const [left, top, width, height] = box.map(BigInt);
+    const [[x, y], [right, bottom]] = [this.pixelOf(left, top), this.pixelOf(left + width, top + height)];
+    return x >= 0 && y >= 0 && right <= this.width && bottom <= this.height;
+  }
+
+  /** The blocks to ask for: each is 2^shift sites a side, and about a pixel or more. */
+  window(longestSide) {
+    const sides = [this.width + 2 * SPARE_PIXELS, this.height + 2 * SPARE_PIXELS];
+    const affordable = Math.sqrt(MOST_BLOCKS / (sides[0] * sides[1]));
+    const sharpness = Math.min(devicePixelRatio, affordable, (longestSide - 2) / Math.max(...sides));
+    const shift = Math.max(0, Math.ceil(-Math.log2(this.scale * sharpness) - 1e-9));
+    const [width, height] = sides.map((side) => Math.ceil(side / (this.scale * 2 ** shift)) + 1);
+    const [left, top] = this.siteAt(-SPARE_PIXELS, -SPARE_PIXELS)
+      .map((site) => String((site >> BigInt(shift)) << BigInt(shift)));
+    return { left, top, width, height, shift };
+  }
+
+  /** Sites to pixels, as Golly writes it. */
+  get ratio() {
+    const short = (number) => (number >= 1e5 ? `2^${Math.round(Math.log2(number))}` : +number.toFixed(number < 10 ? 1 : 0));
+    return this.scale >= 1 ? `1:${short(this.scale)}` : `${short(1 / this.scale)}:1`;
+  }
+
+  #parts(pixels) {
+    return BigInt(Math.round((pixels / this.scale) * PARTS));
+  }
+
+  #keepNearGrid() {
+    if (!this.grid) return;
+    const [left, top, width, height] = this.grid.map((number) => BigInt(number) << FINE);
+    const within = (value, low, high) => (value < low ? low : value >= high ? high - 1n : value);
+    this.x = within(this.x, left, left + width);
+    this.y = within(this.y, top, top + height);
+  }
+}

@@ -1,0 +1,44 @@
+// The bar under the stage: play and pause, the speed, and the time.
+
+import { compact, counted, setText } from "./text.js";
+
+/** Steps a second; null is as fast as the engine goes. */
+const RATES = [1, 2, 4, 8, 15, 30, 60, 120, 250, 500, 1e3, 1e4, 1e5, 1e6, null];
+
+export class Playback {
+  playing = false;
+  #told = {};
+
+  constructor(viewer) {
+    this.viewer = viewer;
+    this.slider = Object.assign(viewer.find("speed"), { max: RATES.length - 1, oninput: () => this.shift(0) });
+  }
+
+  toggle() {
+    this.playing = !this.playing;
+    this.viewer.send({ type: this.playing ? "play" : "pause" });
+  }
+
+  shift(notches) {
+    this.slider.valueAsNumber += notches;
+    this.viewer.send({ type: "speed", rate: RATES[this.slider.valueAsNumber] });
+  }
+
+  show({ playing, rate, time, canStepBack }) {
+    const { find } = this.viewer;
+    this.playing = playing;
+    if (playing !== this.#told.playing) {
+      setText(find("play").lastChild, playing ? "Pause" : "Play");
+      find("play").querySelector("use").setAttribute("href", playing ? "#i-pause" : "#i-play");
+    }
+    if (rate !== this.#told.rate) {
+      const text = rate ? `${compact(rate)} ${rate > 1 ? "steps" : "step"}/s` : "full speed";
+      setText(find("rate"), (this.slider.ariaValueText = text));
+      if (!this.slider.matches(":active")) this.slider.value = RATES.indexOf(rate);
+    }
+    this.#told = { playing, rate };
+    setText(find("time"), counted(time));
+    find("time").title = time;
+    find("back").ariaDisabled = !canStepBack;
+  }
+}
