@@ -26,6 +26,8 @@ if TYPE_CHECKING:
     from newlife.experiments.random_stream import random_bytes as random_bytes
     from newlife.experiments.soups import census_soups as census_soups
     from newlife.experiments.soups import soup as soup
+    from newlife.experiments.sweeps import Sweep as Sweep
+    from newlife.experiments.sweeps import sweep as sweep
 
 __version__ = "0.1.0"
 
@@ -38,6 +40,7 @@ _EXPORTS = {
     "core.errors": ("InputError", "LimitError", "NewLifeError", "OutputError", "SettingError"),
     "experiments.random_stream": ("RandomStream", "random_bytes"),
     "experiments.soups": ("census_soups", "soup"),
+    "experiments.sweeps": ("Sweep", "sweep"),
 }
 _HOMES = {name: module for module, names in _EXPORTS.items() for name in names}
 __all__ = list(_HOMES)

@@ -22,6 +22,7 @@ from newlife.formats.images import looks_like_image
 from newlife.formats.patterns import PATTERN_SUFFIXES
 from newlife.settings.files import example, example_names, looks_like_settings, read_toml
 from newlife.settings.models import Settings, check_settings, overridden
+from newlife.settings.sweeps import one_run
 from newlife.settings.values import close_match
 
 
@@ -97,7 +98,7 @@ def open_source(source: Source, overrides: Mapping[str, Any]) -> Any:
         # An example's `steps` is the length of its movie, and would cut the goal short.
         stated.pop("steps", None)
     with blamed_on(document.name, set(stated) - set(overrides)):
-        return _started(overridden(stated, overrides), paths)
+        return _started(overridden(one_run(stated, overrides), overrides), paths)
 
 
 def stated_settings(source: Source, skip_field: bool = False) -> dict[str, Any]:

@@ -1,0 +1,70 @@
+"""Where a sweep's runs go: to this machine's cores, or to a Dask cluster."""
+
+import contextlib
+import time
+import warnings
+from collections.abc import Callable, Iterator
+from concurrent.futures import CancelledError, Executor
+from typing import Any, NamedTuple
+
+from newlife.core.errors import InputError, NewLifeError, SettingError, import_extra
+from newlife.experiments.trials import run_batch
+from newlife.experiments.workers import LocalWorkers, WorkerLostError
+from newlife.settings.values import shown
+
+_SECONDS_TO_CONNECT = 10
+_SECONDS_BETWEEN_COUNTS = 1
+
+
+class Pool(NamedTuple):
+    executor: Executor
+    size: Callable[[], int]
+    """How many jobs it can work on at once, now."""
+    lost: type[Exception] = WorkerLostError
+    """What a job raises once it has killed every worker that tried it."""
+
+
+@contextlib.contextmanager
+def local_pool(workers: int) -> Iterator[Pool]:
+    with LocalWorkers(workers, preload=run_batch.__module__) as executor:
+        yield Pool(executor, lambda: workers)
+
+
+@contextlib.contextmanager
+def cluster_pool(address: str) -> Iterator[Pool]:
+    """Workers may come and go. Leaving drops the jobs that are still there."""
+    distributed = import_extra("distributed", "cluster", "Running on a cluster")
+    mend = "Give the address that `dask scheduler` prints, such as tcp://127.0.0.1:8786."
+    if not isinstance(address, str) or not address.strip():
+        raise SettingError("cluster", f"{shown(address)} is not an address. {mend}")
+    try:
+        client = distributed.Client(address, timeout=_SECONDS_TO_CONNECT, set_as_default=False)
+    except (OSError, ValueError, TypeError, RuntimeError):
+        raise SettingError("cluster", f"No scheduler answers at {shown(address)}. {mend}") from None
+    with contextlib.closing(client):
+        size = _counter(client)
+        if not size():
+            warnings.warn(f"Waiting for a worker. Start one: dask worker {address}", stacklevel=1)
+        try:
+            yield Pool(client.get_executor(pure=False), size, distributed.KilledWorker)
+        except NewLifeError:
+            raise
+        except (Exception, CancelledError) as error:
+            raise InputError(
+                f"The cluster at {address} failed: {str(error) or 'the connection was lost'}. "
+                "See that it is up, with this version of newlife on every machine, the "
+                "scheduler's too. Then run the same command to go on."
+            ) from error
+
+
+def _counter(client: Any) -> Callable[[], int]:
+    threads, due = 0, 0.0
+
+    def count() -> int:
+        nonlocal threads, due
+        if time.monotonic() >= due:
+            threads = sum(client.nthreads().values())
+            due = time.monotonic() + _SECONDS_BETWEEN_COUNTS
+        return threads
+
+    return count
