@@ -4,12 +4,15 @@ import contextlib
 from collections.abc import Callable, Iterable
 from typing import IO, TYPE_CHECKING, Any
 
+from newlife.api.ancestry import CodeCounts, Family
 from newlife.api.recorders import Outline, Sampler
 from newlife.core.errors import InputError, NewLifeError
 from newlife.core.files import Output, PathLike, same_file, suffix_of
 from newlife.core.recorder import Columns, Recorder
 from newlife.formats.tables import TABLES, MemoryTable, Table
+from newlife.render.ancestry import code_shares_figure, family_figure
 from newlife.render.plots import PLOT_SUFFIXES, history_figure, save_figure
+from newlife.settings.limits import MAX_TIME
 from newlife.settings.pictures import PictureSettings
 
 if TYPE_CHECKING:
@@ -81,10 +84,35 @@ class Outputs:
 
         self._add_table("history", target, recorder)
 
-    def add_lineage(self, target: PathLike | bool) -> None:
-        self._add_table(
-            "lineage", target, lambda table: self._universe._lineage(table, self._stack)
-        )
+    def add_lineage(self, target: PathLike | bool, family: Family | None = None) -> None:
+        def recorder(table: Table) -> Recorder:
+            return self._universe._lineage(family.before(table) if family else table, self._stack)
+
+        self._add_table("lineage", target, recorder)
+
+    def add_family_tree(self, path: PathLike, cell: Any, lineage: PathLike | bool | None) -> None:
+        """The dead can be read only once, so a `lineage` that is asked for too is added here."""
+        suffix, family = check_suffix(path, PLOT_SUFFIXES), Family(cell)
+        output = self._open(path)
+        if lineage:
+            self.add_lineage(lineage, family)
+        else:
+            self.recorders.append(self._universe._lineage(family, self._stack))
+
+        def draw() -> None:
+            save_figure(family_figure(family.kin()), output.file, suffix)
+
+        self.recorders.append(_Filed(Sampler((), MAX_TIME, lambda _: None, draw), output))
+
+    def add_code_shares(self, path: PathLike) -> None:
+        if self._universe.births is None:
+            raise InputError("Only New Life's cells have codes. Leave out the code shares.")
+        suffix, output = check_suffix(path, PLOT_SUFFIXES), self._open(path)
+
+        def draw(rows: Columns) -> None:
+            save_figure(code_shares_figure(rows), output.file, suffix)
+
+        self.recorders.append(_Filed(CodeCounts(self._universe.engine, draw), output))
 
     def add_plot(self, path: PathLike) -> None:
         suffix = check_suffix(path, PLOT_SUFFIXES)

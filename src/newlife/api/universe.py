@@ -107,6 +107,9 @@ class Universe(ABC, Generic[AnySettings, AnyEngine]):
         history: PathLike | bool | None = None,
         lineage: PathLike | bool | None = None,
         plot: PathLike | None = None,
+        code_shares: PathLike | None = None,
+        family_tree: PathLike | None = None,
+        tree_of: int | None = None,
         progress: Progress | None = None,
         **picture_settings: Any,
     ) -> Report:
@@ -115,6 +118,8 @@ class Universe(ABC, Generic[AnySettings, AnyEngine]):
         With neither `steps` nor `until`, the settings' own apply. `history` and `lineage` are
         files, or True for tables in the report. `picture_settings` are `scale`, `trail`, `every`
         and `fps`. After Ctrl-C or a `LimitError` the outputs are still written.
+        In New Life, `code_shares` is a chart of the codes over time, and `family_tree` one of the
+        cell whose id is `tree_of` (by default the last born).
         """
         settings, pictures = self._plan(steps, until), PictureSettings.check(picture_settings)
         with contextlib.ExitStack() as stack:
@@ -123,8 +128,14 @@ class Universe(ABC, Generic[AnySettings, AnyEngine]):
                 outputs.add_file(path)
             if history:
                 outputs.add_history(history)
-            if lineage:
+            if family_tree:
+                outputs.add_family_tree(family_tree, tree_of, lineage)
+            elif tree_of is not None:
+                raise SettingError("tree_of", "It picks a family tree's cell. Ask for that too.")
+            elif lineage:
                 outputs.add_lineage(lineage)
+            if code_shares:
+                outputs.add_code_shares(code_shares)
             if plot:
                 outputs.add_plot(plot)
             ending, failures = self._perform(settings, pictures, outputs, progress)

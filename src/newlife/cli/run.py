@@ -27,6 +27,9 @@ if TYPE_CHECKING:
 @click.option("--history", metavar="FILE", help="A row for each step (.csv, .parquet).")
 @click.option("--lineage", metavar="FILE", help="A row for each New Life cell (.csv, .parquet).")
 @click.option("--plot", metavar="FILE", help="A chart over time (.png, .svg, .pdf).")
+@click.option("--code-shares", metavar="FILE", help="A chart of each code's share over time.")
+@click.option("--family-tree", metavar="FILE", help="A chart of one New Life cell's kin.")
+@click.option("--tree-of", metavar="ID", help="The family tree's cell (default the last born).")
 @json_option
 @model_options
 @options_for("Pictures", PictureSettings.describe())
@@ -39,8 +42,11 @@ def command(source: str | None, out: tuple[str, ...], as_json: bool, **options: 
     from newlife.api.report import Interrupted
     from newlife.api.sources import load
 
-    tables = given({name: options.pop(name) for name in ("history", "lineage", "plot")})
-    pictures = given({name: options.pop(name) for name in PictureSettings.model_fields})
+    files = "history", "lineage", "plot", "code_shares", "family_tree"
+    tables = given({name: options.pop(name) for name in files})
+    pictures = given(
+        {name: options.pop(name) for name in (*PictureSettings.model_fields, "tree_of")}
+    )
     announce_compiling()
     universe, paths = load(source, **given(options)), [*out, *tables.values()]
     for path in paths:
