@@ -5,12 +5,25 @@ import random
 import numpy as np
 from hypothesis import strategies as st
 
-from newlife.life.start import start_engine
+from newlife.core.randomness import Purpose, random_rows, stream
+from newlife.life.start import start_engine, start_engine_from_rows
 from newlife.settings.rule import CONWAY, Rule
 from tests.life.reference import picture
 
 GLIDER = picture(".o. ..o ooo")
 R_PENTOMINO = picture(".oo oo. .o.")
+GOSPER_GUN = picture("""
+    ........................o...........
+    ......................o.o...........
+    ............oo......oo............oo
+    ...........o...o....oo............oo
+    oo........o.....o...oo..............
+    oo........o...o.oo....o.o...........
+    ..........o.....o.......o...........
+    ...........o...o....................
+    ............oo......................
+""")
+ALGORITHMS = st.sampled_from(["tiles", "hashlife", "auto"])
 SIDES = st.sampled_from([1, 2, 3, 7, 8, 9, 10, 15, 16, 17, 63, 64, 65, 127, 128, 129])
 
 
@@ -20,6 +33,20 @@ def as_array(cells):
 
 def start(cells, rule=CONWAY, **options):
     return start_engine(rule, as_array(cells), **options)
+
+
+def start_with(algorithm, cells, rule, **options):
+    """A grid has only one algorithm."""
+    return start(cells, rule, algorithm="auto" if rule.size else algorithm, **options)
+
+
+def soup(side, seed, **options):
+    rows = random_rows(stream(seed, Purpose.FIELD), (side, side), 0.4)
+    return start_engine_from_rows(CONWAY, rows, side, **options)
+
+
+def moved(cells, dx, dy):
+    return {(x + dx, y + dy) for x, y in cells}
 
 
 def live(engine):

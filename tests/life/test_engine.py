@@ -13,6 +13,7 @@ from newlife.life.start import start_engine_from_rows
 from newlife.settings.rule import parse_rule
 from tests.life import reference
 from tests.life.support import (
+    ALGORITHMS,
     GLIDER,
     R_PENTOMINO,
     advanced,
@@ -20,6 +21,7 @@ from tests.life.support import (
     live,
     patches,
     start,
+    start_with,
     traced,
     universes,
 )
@@ -30,11 +32,11 @@ ON_EVERY_GRID = pytest.mark.parametrize(
 ACTIONS = st.sampled_from(["advance", "advance", "trace", "copy", "add", "remove"])
 
 
-@settings(max_examples=200)
+@settings(max_examples=300)
 @given(universes(), st.lists(st.tuples(ACTIONS, st.integers(1, 11)), max_size=6), st.data())
 def test_any_use_agrees_with_the_reference(universe, actions, data):
     rule, cells = universe
-    engine, time = start(cells, rule, time=7), 7
+    engine, time = start_with(data.draw(ALGORITHMS), cells, rule, time=7), 7
     for action, steps in [*actions, ("advance", 3)]:
         if action == "advance":
             advanced(engine, steps)
@@ -54,10 +56,10 @@ def test_any_use_agrees_with_the_reference(universe, actions, data):
         assert (engine.time, engine.population, engine.frozen) == (time, len(cells), not cells)
 
 
-@given(universes(), st.integers(0, 9))
-def test_a_state_is_the_same_however_it_was_reached(universe, steps):
+@given(universes(), st.integers(0, 9), ALGORITHMS)
+def test_a_state_is_the_same_however_it_was_reached(universe, steps, algorithm):
     rule, cells = universe
-    engine = advanced(start(cells, rule), steps)
+    engine = advanced(start_with(algorithm, cells, rule), steps)
     fresh = start(live(engine), rule)
     assert engine.same_state(fresh)
     assert engine.fingerprint() == fresh.fingerprint()
@@ -93,9 +95,9 @@ def test_a_trace_ends_when_the_last_cell_dies(rule):
     assert start({(0, 0), (1, 1), (2, 2)}, rule).trace(100).tolist() == [[1], [0]]
 
 
-@given(universes(), st.integers(0, 3))
-def test_bounds_are_the_least_box(universe, steps):
-    engine = advanced(start(universe[1], universe[0]), steps)
+@given(universes(), st.integers(0, 3), ALGORITHMS)
+def test_bounds_are_the_least_box(universe, steps, algorithm):
+    engine = advanced(start_with(algorithm, universe[1], universe[0]), steps)
     expected = None
     if engine.population:
         xs, ys = zip(*live(engine), strict=True)
@@ -105,7 +107,7 @@ def test_bounds_are_the_least_box(universe, steps):
 
 @given(universes(), st.sampled_from([0, 1, 2, 3, 5, 7, 40, 70]), st.integers(0, 2), st.data())
 def test_a_raster_shades_each_pixel_by_its_share_alive(universe, shift, steps, data):
-    engine = advanced(start(universe[1], universe[0]), steps)
+    engine = advanced(start_with(data.draw(ALGORITHMS), universe[1], universe[0]), steps)
     left, top = (data.draw(st.integers(-70, 0)) >> shift for _ in "xy")
     width, height = (data.draw(st.integers(0, 100 >> shift)) + 1 for _ in "xy")
     expected = np.zeros((height, width), np.uint8)

@@ -10,17 +10,13 @@ from newlife.life.start import start_engine_from_rows
 from newlife.settings.rule import CONWAY, parse_rule
 from tests.life import reference
 from tests.life.reference import picture
-from tests.life.support import GLIDER, R_PENTOMINO, advanced, as_array, live, traced
+from tests.life.support import GLIDER, R_PENTOMINO, advanced, as_array, live, moved, traced
 
 
 def start(cells, rule=CONWAY):
     engine = plane.PlaneEngine(rule)
     engine.set_cells(as_array(cells), True)
     return engine
-
-
-def moved(cells, dx, dy):
-    return {(x + dx, y + dy) for x, y in cells}
 
 
 @pytest.mark.parametrize(
@@ -35,7 +31,7 @@ def test_long_livers_reach_their_published_populations(cells, lifespan, populati
 def test_sleeping_tiles_agree_with_a_grid_that_has_none():
     rows = random_rows(stream(3, Purpose.FIELD), (150, 150), 0.4)
     tiles, grid = (
-        start_engine_from_rows(rule, rows, 150, corner=(-75, -75))
+        start_engine_from_rows(rule, rows, 150, corner=(-75, -75), algorithm="tiles")
         for rule in (CONWAY, parse_rule("B3/S23:P1600,1600"))
     )
     for steps in (1, 500, 333, 3, 2, 601, 64):

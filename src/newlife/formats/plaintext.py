@@ -95,7 +95,7 @@ def write(pattern: Pattern) -> bytes:
         raise InputError(
             f"The pattern is {box.width:,} x {box.height:,}, and plaintext is limited to "
             f"{limits.MAX_PLAINTEXT_WIDTH:,} columns, {limits.MAX_LINES // 2:,} rows and "
-            f"{limits.MAX_PLAINTEXT_SITES:,} sites. Write .rle instead."
+            f"{limits.MAX_PLAINTEXT_SITES:,} sites. Write .rle or .mc instead."
         )
     rows = np.full((box.height, box.width + 1), ord("."), np.uint8)
     rows[:, -1] = ord("\n")

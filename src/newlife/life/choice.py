@@ -11,7 +11,9 @@ its loss against tiles is a small share of what tiles would take over the whole 
 import sys
 from dataclasses import dataclass
 
-TILE_VISIT = 55
+CONWAY_VISIT = 55
+OTHER_VISIT = 85
+"""To a tile, under B3/S23 and under any other rule."""
 TILE_FINGERPRINT = 25
 CONVERSION = 1000
 """Of a tile to leaves, or of a leaf to tiles."""
@@ -20,7 +22,7 @@ TRACED_STEP = 1_000_000
 """HashLife seldom takes and measures a single step for less."""
 SLICE = 50_000_000
 
-_SHARES = 8
+_SHARES = 5
 _SETTING_OUT = 1_000_000
 _LOADING = 200_000_000
 _CALMING = 0.95
@@ -44,7 +46,7 @@ class Account:
     calming: bool = True
     """Whether the population is still falling, as a soup's does. Tiles are getting cheaper then."""
     _steps: int = 0
-    _next_check: int = _FIRST_CHECK
+    _next_check: int = 0
     _least_population: int | None = None
 
     def allowance(self, ahead: int) -> int:
@@ -59,22 +61,28 @@ class Account:
 
     @property
     def tile_steps(self) -> int:
-        """The most that tiles should take before the choice is made again."""
-        return max(self._next_check // 2, _FIRST_CHECK)
+        """The most that tiles should take before the choice is made again.
 
-    def note_tiles(self, cost: int, steps: int) -> bool:
-        """Returns whether the population is due to be noted."""
+        It is even, because an odd step wakes every tile.
+        """
+        return self._next_check - self._steps + 1 & ~1
+
+    @property
+    def wants_population(self) -> bool:
+        return self._steps >= self._next_check
+
+    def note_tiles(self, cost: int, steps: int) -> None:
         self.spent += cost
         self._steps += steps
-        return self._steps >= self._next_check
 
     def note_population(self, population: int) -> None:
         least = self._least_population
-        self.calming = least is not None and population < _CALMING * least
+        self.calming = least is None or population < _CALMING * least
         self._least_population = min(population, least or population)
-        self._next_check = 1 << self._steps.bit_length()
+        self._next_check = max(1 << self._steps.bit_length(), _FIRST_CHECK)
 
     def note_hashlife(self, cost: int, tile_cost: int) -> None:
         """Old gains cover only as much as a jump that is under way may take."""
+        self.calming = False
         self.spent += min(cost, tile_cost)
         self.loss = max(self.loss + cost - tile_cost, -self.spent)

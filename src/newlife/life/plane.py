@@ -49,6 +49,8 @@ class PlaneEngine(BaseEngine):
         self._tiles = make_tiles(_LEAST_TILES)
         self._population: int | None = 0
         self.visits = 0
+        self.awake = 0
+        """How many tiles the next step is likely to visit."""
         self._reach = 0  # no live cell has a coordinate of greater magnitude
 
     @property
@@ -69,12 +71,6 @@ class PlaneEngine(BaseEngine):
     @property
     def tile_count(self) -> int:
         return int(self._tiles.state[USED]) - FIRST
-
-    @property
-    def awake(self) -> int:
-        """How many tiles the next step is likely to visit."""
-        state = self._tiles.state
-        return int(state[AWAKE]) if state[STRIDE] and state[STRIDE + 1] else self.tile_count
 
     def fingerprint(self) -> int:
         return tile_fingerprint.fingerprint(self._tiles)
@@ -125,9 +121,11 @@ class PlaneEngine(BaseEngine):
 
     def add_tree(self, tree: Tree) -> None:
         x, y, width, height = tree.box
-        self._admit(x, y, x + width - 1, y + height - 1)
         if tree.leaf_count > _LEAVES_IN_A_TILE * MAX_TILES:
             raise _too_many_tiles()
+        if max(-x, -y, x + width - 1, y + height - 1) > MAX_COORDINATE:
+            raise _too_far()
+        self._admit(x, y, x + width - 1, y + height - 1)
         placed = tree.placed_leaves()
         self._edit(lambda tiles: tile_leaves.write_leaves(tiles, tree.leaves, *placed))
 
@@ -146,6 +144,7 @@ class PlaneEngine(BaseEngine):
         while not (write(tiles) and finish_edit(tiles)):
             tiles = _grown(tiles)
         self._tiles, self._population = tiles, None
+        self.awake = self.tile_count
 
     def _run(self, steps: int, recording: Recording) -> int:
         steps = self._steps_within_reach(steps)
@@ -161,6 +160,8 @@ class PlaneEngine(BaseEngine):
             self._tiles = _grown(self._tiles)
         self._population = None
         self._reach += taken
+        if (state := self._tiles.state)[STRIDE] and state[STRIDE + 1]:
+            self.awake = int(state[AWAKE])
         if (self.time + taken) // _TIDY_EVERY != self.time // _TIDY_EVERY:
             self._give_back_memory()
         return taken
@@ -170,10 +171,7 @@ class PlaneEngine(BaseEngine):
         if self._reach + steps > MAX_COORDINATE:
             self._reach = max(map(abs, tile_kernels.extent(self._tiles))) if self.population else 0
             if self._reach >= MAX_COORDINATE:
-                raise LimitError(
-                    "The pattern has reached the limit of the coordinates, 2^62 either way. "
-                    "Move it nearer to (0, 0), or use HashLife."
-                )
+                raise _too_far()
         return min(steps, MAX_COORDINATE - self._reach)
 
     def _give_back_memory(self) -> None:
@@ -192,6 +190,13 @@ def _grown(tiles: Tiles) -> Tiles:
     if capacity < MAX_TILES:
         return copy_tiles(tiles, min(2 * capacity, MAX_TILES))
     raise _too_many_tiles()
+
+
+def _too_far() -> LimitError:
+    return LimitError(
+        "The pattern has reached the limit of the tiles' coordinates, 2^62 either way. "
+        "Move it nearer to (0, 0), or use HashLife."
+    )
 
 
 def _too_many_tiles() -> LimitError:

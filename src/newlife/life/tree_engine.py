@@ -122,17 +122,26 @@ class TreeEngine(BaseEngine):
                 elif self.frozen:
                     return steps
                 else:
-                    # Each jump doubles the time covered, so a stopped run keeps half its work.
-                    longest = max(1 << self._covered.bit_length() >> 1, _FIRST_JUMP)
-                    self._jump(min(steps - taken, longest), budget)
+                    self._jump(self._next_jump(steps - taken), budget)
         except LimitError:
             self._work = None
             if self.time == start:
                 raise
         return self.time - start
 
+    def _next_jump(self, steps: int) -> int:
+        """No jump is longer than the time covered so far, so a stopped run keeps half its work.
+
+        The odd steps come first. Later jumps then keep in phase, and meet the same nodes again.
+        """
+        longest = max(1 << self._covered.bit_length() >> 1, _FIRST_JUMP)
+        return steps if steps <= self._covered else steps % longest or longest
+
     def _jump(self, generations: int, budget: int) -> bool:
         """Work on a jump of at most so many generations, and say whether it is finished."""
+        if self.frozen:
+            self.time += generations
+            return True
         store = self._store()
         if self._root is None:
             self._root = store.take_in(self.tree())

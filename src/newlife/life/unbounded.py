@@ -17,11 +17,11 @@ from newlife.life.plane import MAX_COORDINATE, MAX_TILES, PlaneEngine
 from newlife.life.tree_engine import TreeEngine, lazy_store
 from newlife.life.words import Recording
 from newlife.settings.life_limits import Algorithm
-from newlife.settings.rule import Rule
+from newlife.settings.rule import CONWAY, Rule
 
 _PROBE_STEPS = 8
 _PROBE_SHARE = 4
-_LEAST_HASHLIFE_WORK = 2000
+_LOOK = 1_000_000
 _HOUR = 3600 * 10**9
 
 
@@ -33,6 +33,7 @@ class UnboundedEngine(BaseEngine):
     def __init__(self, rule: Rule, time: int, algorithm: Algorithm, memory_limit: int) -> None:
         super().__init__(rule, time)
         self._algorithm = algorithm
+        self._visit = choice.CONWAY_VISIT if rule == CONWAY else choice.OTHER_VISIT
         self._store = lazy_store(self._kernel_rule, memory_limit)
         self._hold(PlaneEngine(rule, time))
         self._forget_costs()
@@ -145,12 +146,14 @@ class UnboundedEngine(BaseEngine):
     def _tile_cost(self, steps: int, recording: Recording) -> int:
         """Tiles take two steps a visit, unless each is recorded."""
         if not len(recording.rows):
-            return steps * self._awake * choice.TILE_VISIT // 2
+            return steps * self._awake * self._visit // 2
         hashing = self._tile_count * choice.TILE_FINGERPRINT * (recording.fingerprint >= 0)
-        return steps * (self._awake * choice.TILE_VISIT + hashing)
+        return steps * (self._awake * self._visit + hashing)
 
     def _take_with_tiles(self, tiles: PlaneEngine, steps: int, recording: Recording) -> int:
         account, visits = self._account, tiles.visits
+        if account.wants_population:
+            account.note_population(tiles.population)
         self._awake, self._tile_count = tiles.awake, tiles.tile_count
         ahead = self._tile_cost(steps, recording)
         tracing = len(recording.rows) > 0
@@ -165,15 +168,14 @@ class UnboundedEngine(BaseEngine):
             if not self._hashlife_fits:
                 raise
             return self._leave_tiles(tiles)
-        cost = (tiles.visits - visits) * choice.TILE_VISIT
-        if account.note_tiles(cost, taken):
-            account.note_population(tiles.population)
+        cost = (tiles.visits - visits) * self._visit
+        account.note_tiles(cost, taken)
         return cost
 
     def _leave_tiles(self, tiles: PlaneEngine) -> int:
         self.start_from(tiles.tree())
         self._stint = cost = choice.CONVERSION * tiles.tile_count + 1
-        self._next_look = _PROBE_SHARE * (cost + choice.SLICE // 16)
+        self._next_look = _PROBE_SHARE * (cost + _LOOK)
         self._account.note_hashlife(cost, 0)
         return cost
 
@@ -184,8 +186,9 @@ class UnboundedEngine(BaseEngine):
             cost = choice.CONVERSION * self._tile_count + self._tile_cost(steps, recording)
             if not choice.worth_hashlife(cost) and self._return_to_tiles(engine):
                 return 0
-        work, allowance = engine.work_done, account.allowance(self._tile_cost(steps, recording))
-        engine.slice_work = max(allowance // choice.HASHLIFE_WORK, _LEAST_HASHLIFE_WORK)
+            self._next_look = _PROBE_SHARE * _LOOK
+        work = engine.work_done
+        engine.slice_work = max(self._next_look - self._stint, _LOOK) // choice.HASHLIFE_WORK
         try:
             taken = engine.take(steps, recording)
         except LimitError:
@@ -196,35 +199,31 @@ class UnboundedEngine(BaseEngine):
         cost = (engine.work_done - work) * choice.HASHLIFE_WORK + 1
         self._stint += cost
         account.note_hashlife(cost, self._tile_cost(taken, recording))
-        losing = allowance > 0 >= account.allowance(self._tile_cost(steps - taken, recording))
-        if (taken < steps or self._stint > choice.SLICE) and (
-            losing or self._stint >= self._next_look
-        ):
+        if self._stint >= self._next_look and (taken < steps or self._stint > choice.SLICE):
             self._look_at_tiles(engine, steps - taken, recording)
         return cost
 
     def _look_at_tiles(self, engine: TreeEngine, steps: int, recording: Recording) -> None:
         """Measure what tiles would cost by now, and go back to them if HashLife has lost."""
-        self._next_look = 2 * self._stint
         leaves = engine.tree().leaf_count
-        conversion = choice.CONVERSION * leaves
-        tiles = None
-        if conversion * _PROBE_SHARE <= self._stint or self._has_lost(conversion, steps, recording):
-            tiles = self._fitting_tiles(engine)
-        if tiles is None:
-            self._awake = max(self._awake, self._awake * leaves // max(self._tile_count, 1) // 3)
-            self._tile_count = max(self._tile_count, leaves // 3)
-            return
-        probe = tiles.copy()
-        with contextlib.suppress(LimitError):
-            probe.advance(_PROBE_STEPS)
-        self._awake, self._tile_count = probe.awake, probe.tile_count
-        if self._has_lost(0, steps, recording):
-            self._account.note_hashlife(conversion, 0)
-            self._hold(tiles)
-
-    def _has_lost(self, margin: int, steps: int, recording: Recording) -> bool:
-        return self._account.allowance(self._tile_cost(steps, recording)) + margin <= 0
+        conversion = choice.CONVERSION * leaves + _LOOK
+        allowance = self._account.allowance(self._tile_cost(steps, recording))
+        # The less it would change, the less is spent on measuring.
+        affordable = conversion * _PROBE_SHARE + max(min(allowance, 16 * conversion), 0)
+        if (affordable <= self._stint or allowance + conversion <= 0) and (
+            tiles := self._fitting_tiles(engine)
+        ):
+            probe = tiles.copy()
+            with contextlib.suppress(LimitError):
+                probe.advance(_PROBE_STEPS)
+            self._awake, self._tile_count = probe.awake, probe.tile_count
+            allowance = self._account.allowance(self._tile_cost(steps, recording))
+            if allowance <= 0:
+                tiles.awake = probe.awake
+                self._account.note_hashlife(conversion, 0)
+                return self._hold(tiles)
+        pause = max(allowance + conversion, _PROBE_SHARE * conversion * (allowance > 0), conversion)
+        self._next_look = self._stint + min(pause, self._stint)
 
     def _fitting_tiles(self, engine: TreeEngine) -> PlaneEngine | None:
         """Well within their limits, so that they can go on for a while."""

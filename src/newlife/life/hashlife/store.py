@@ -102,7 +102,7 @@ class Store:
         return Tree(leaves, tuple(reversed(levels)))
 
     def begin(self, root: Root, generations: int) -> Work:
-        """Start a jump, from a root so wide that nothing can leave its centre."""
+        """Start a jump of a live universe, from a root so wide that nothing leaves its centre."""
         level = max(root.level + 2, generations.bit_length() + 3)
         with self._turn():
             self._make_room(QUARTERS * (level - root.level) + 1)
