@@ -55,6 +55,7 @@ def test_a_pattern_that_never_settles_is_unresolved():
         ("B368/S245", 40, 5000),
         ("B24/S12V", 10, 100),
         ("B2/S", 2, 100),
+        ("B45/S6", 100, 100),
     ],
 )
 def test_a_census_of_soups_is_the_sum_of_theirs(rule, count, max_generations):

@@ -68,7 +68,7 @@ def census_soups(
         pool = executor or stack.enter_context(thread_pool(workers))
         stack.enter_context(contextlib.suppress(GaveUpError))
         for tally in map_in_order(pool, work, batches, workers * _BATCHES_PER_WORKER):
-            total.add(tally)
+            search.merge(total, tally)
             if progress:
                 progress(total.soups, soups)
             if interrupt.pressed:

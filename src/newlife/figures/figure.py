@@ -11,6 +11,7 @@ Kind = Literal[
 ]
 
 _MOST_LISTED = 4
+_LONGEST_CODE = 32
 
 
 @dataclasses.dataclass(frozen=True)
@@ -99,7 +100,9 @@ class Figure:
 
     def _one(self, code: str) -> str:
         name = common_name(code, self.rule)
-        return f"{'an' if name[0] in 'aeiou' else 'a'} {name}" if name else code
+        if name:
+            return f"{'an' if name[0] in 'aeiou' else 'a'} {name}"
+        return code if len(code) <= _LONGEST_CODE else f"{code[:_LONGEST_CODE]}..."
 
     @property
     def evidence(self) -> str:

@@ -17,7 +17,7 @@ from newlife.settings.rule import CONWAY, Rule
 OVERSIZED = "ov_"
 """Starts the name of an object too large for an apgcode, as in Catagolue."""
 
-_MOST_CELLS = 3_000_000  # in all phases together
+_MOST_CELLS = 1_000_000  # in all phases together
 _MOST_REMEMBERED_CELLS = 200
 
 # Only for showing: nothing is ever recognised by this table.

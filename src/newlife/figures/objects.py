@@ -224,17 +224,23 @@ def _multiples_between(step: int, low: int, high: int) -> tuple[int, int]:
 
 
 @kernel
-def last_encounter(table: NDArray[Any], start: int, stop: int, before: int) -> int:
-    """The last round before `before` in which objects of different velocities are close, or NEVER.
-
-    Round 0 is the time for which they were followed; the others repeat it, to past and future.
-    Each pair is the business of one of its two objects, and only `start` to `stop` attend to it.
-    """
-    # Objects of the commonest velocity, found by Boyer and Moore's vote, leave it to the others.
+def majority_shift(table: NDArray[Any]) -> int:
+    """The shift of most objects, if most have the same: Boyer and Moore's vote."""
     common = lead = 0
     for one in range(len(table)):
         common = table[one].shift if lead == 0 else common
         lead += 1 if table[one].shift == common else -1
+    return common
+
+
+@kernel
+def last_encounter(table: NDArray[Any], common: int, start: int, stop: int, before: int) -> int:
+    """The last round before `before` in which objects of different velocities are close, or NEVER.
+
+    Round 0 is the time for which they were followed; the others repeat it, to past and future.
+    Only objects `start` to `stop` look for theirs, and those whose shift is `common` leave it to
+    the other party.
+    """
     latest = NEVER
     for one in range(start, stop):
         a = table[one]

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from newlife.figures.budget import Budget
-from newlife.figures.objects import NEVER, gather, last_encounter, make_objects
+from newlife.figures.objects import NEVER, gather, last_encounter, majority_shift, make_objects
 from newlife.figures.sites import BEYOND, Sites
 from newlife.figures.strands import AGE, LIVING, begin, follow, make_strands
 from newlife.settings.rule import Rule
@@ -66,7 +66,9 @@ def separations(
 def latest_encounter(table: NDArray[Any], budget: Budget, before: int = BEYOND) -> int:
     """See `last_encounter`."""
     latest, stride = NEVER, _PAIRS_PER_SLICE // (len(table) + 1) + 1
+    common = majority_shift(table)
     for start in range(0, len(table), stride):
         budget.check()
-        latest = max(latest, last_encounter(table, start, min(start + stride, len(table)), before))
+        stop = min(start + stride, len(table))
+        latest = max(latest, last_encounter(table, common, start, stop, before))
     return latest

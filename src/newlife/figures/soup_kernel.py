@@ -105,7 +105,7 @@ def _settle(bench: Bench, max_generations: int, outcome: Any) -> tuple[int, int]
         if (is_asleep or time >= next_try) and living <= _MOST_CELLS and visits < _VISITS_PER_SOUP:
             _list_sites(bench, living)
             count = _separate(bench, 2 if is_asleep else 4)
-            if count >= 0 and last_encounter(bench.objects.table[:count], 0, count, BEYOND) < 0:
+            if count >= 0 and not _will_meet(bench.objects.table[:count]):
                 outcome.earliest, outcome.latest = max(steady_since - BEAT, 0), time
                 return count, visits
             next_try = time + 2 * (time - steady_since)
@@ -140,6 +140,12 @@ def _separate(bench: Bench, period: int) -> int:
             return count
         period = BEAT
     return -1
+
+
+@inline
+def _will_meet(table: NDArray[Any]) -> bool:
+    stationary = start = signed(0)
+    return last_encounter(table, stationary, start, len(table), signed(BEYOND)) >= 0
 
 
 @inline

@@ -15,15 +15,17 @@ from newlife.figures.census import Census, census_of_cells
 from newlife.figures.naming import commonest_first, name_object
 from newlife.figures.settling import check_plane, find_lifespan
 from newlife.figures.soup_kernel import OUTCOME, UNDECIDED, Bench, make_bench, settle_soups
+from newlife.settings.limits import MAX_GENERATIONS
 from newlife.settings.rule import Rule
 
 SIDE = 16
 
 _WORDS = SIDE * SIDE // 64
+_MOST_CONTENDERS = 32
 _MOST_UNRESOLVED = 100
 """That a tally lists."""
-_FAST_GENERATIONS = 60_000
-"""Few soups live so long: one that is still undecided then has a period that needs `settling`."""
+_FAST_GENERATIONS = 16_000
+"""Few soups live so long: one still undecided then is likely to have another period."""
 
 
 def soup_rows(seed: int, numbers: range) -> NDArray[np.uint8]:
@@ -111,17 +113,22 @@ class SoupSearch:
             budget.check()
         return tally
 
+    def merge(self, total: Tally, tally: Tally) -> None:
+        """An exact lifespan is slow to find, so that waits until too many soups contend."""
+        total.add(tally)
+        if len(total.contenders) > _MOST_CONTENDERS:
+            self._decide(total)
+
     def census(self, tally: Tally) -> Census:
-        """Only now are exact lifespans found, for the few soups still in contention."""
-        lifespans = {each.soup: self._lifespan(each) for each in sorted(tally.contenders)}
-        longest = max(lifespans, key=lifespans.__getitem__, default=None)
+        self._decide(tally)
+        longest, lifespan, _ = tally.contenders[0] if tally.contenders else (None, None, None)
         objects = commonest_first(tally.objects)
         return Census(
             soups=tally.soups,
             objects=objects,
             unresolved=tally.unresolved,
             rule=str(self.rule),
-            lifespan=max(lifespans.values(), default=None),
+            lifespan=lifespan,
             seed=self.seed,
             longest_soup=longest,
             first_soups={code: tally.first_soups[code] for code in objects},
@@ -153,7 +160,17 @@ class SoupSearch:
             contenders=[_Contender(soup, census.lifespan, census.lifespan)],
         )
 
-    def _lifespan(self, contender: _Contender) -> int:
-        cells = soup_cells(self.seed, contender.soup)
-        lifespan = find_lifespan(self.rule, cells, self.max_generations)
-        return contender.earliest if lifespan is None else lifespan
+    def _decide(self, tally: Tally) -> None:
+        """Leave only the longest-lived soup in contention."""
+        hopefuls = sorted(tally.contenders, key=lambda each: -each.latest)
+        tally.contenders = []
+        for soup, earliest, latest in hopefuls:
+            if tally.contenders and latest < tally.contenders[0].latest:
+                break
+            lifespan = latest if earliest == latest else self._lifespan(soup)
+            tally.contend([_Contender(soup, lifespan, lifespan)])
+
+    def _lifespan(self, soup: int) -> int:
+        lifespan = find_lifespan(self.rule, soup_cells(self.seed, soup), MAX_GENERATIONS)
+        assert lifespan is not None, "the fast path saw it settle, with far less work"
+        return lifespan
