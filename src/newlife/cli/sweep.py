@@ -52,10 +52,11 @@ def command(file: str, out: str, as_json: bool, **options: Any) -> None:
 
 def _show(result: "Sweep") -> None:
     titles = [f"{name} (95%)" for name in result.measures]
-    table = [[*result.varied, "runs", "at step limit", *titles]]
+    counted = {"runs": "runs", "limit": "at step limit"} if result.has_goal else {"runs": "runs"}
+    table = [[*result.varied, *counted.values(), *titles]]
     for row in result.summary[:_MOST_LINES]:
         labels = (" ".join(str(row[name]).split())[:_WIDEST_CELL] for name in result.varied)
-        counts = (f"{row[name]:,}" for name in ("runs", "limit"))
+        counts = (f"{row[name]:,}" for name in counted)
         table.append([*labels, *counts, *(_estimate(row, name) for name in result.measures)])
     widths = [max(map(len, column)) for column in zip(*table, strict=True)]
     for line in table:

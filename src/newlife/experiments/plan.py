@@ -8,7 +8,7 @@ import json
 import math
 import os
 import warnings
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -64,6 +64,8 @@ class Plan:
                 raise SettingError("plot", f"Life has no {min(unknown)}. Leave it out.")
         self.combinations = math.prod(map(len, self.axes.values()))
         self.runs = self.combinations * self.seeds
+        self.goals: set[str] = set()
+        """The names of those that `validate` met."""
         self._tables: dict[tuple[str, int, str], Any] = {}
 
     @property
@@ -95,7 +97,7 @@ class Plan:
                 ready["field"] = read_field(settings.field, getattr(settings, "rule", None))
         return settings.model_copy(update=ready | self._tabulated(settings))
 
-    def validate(self) -> Iterator[Settings]:
+    def validate(self) -> None:
         """Start each combination, which finds all that `newlife run` would refuse."""
         for combination in range(self.combinations):
             try:
@@ -107,7 +109,8 @@ class Plan:
                 where = ", ".join(f"{name} = {shown(label)}" for name, label in labels)
                 parts = self._origin, where and f"with {where}", str(error)
                 raise InputError(": ".join(filter(None, parts))) from error
-            yield settings
+            if settings.goal:
+                self.goals.add(settings.goal.name)
 
     def identity(self) -> str:
         """Equal for two validated plans that have the same rows, however they are written."""

@@ -39,13 +39,13 @@ class SweepInterrupted(KeyboardInterrupt):
 class Sweep:
     """A finished sweep. `pandas.DataFrame` takes its `rows` and its `summary` as they are."""
 
-    def __init__(
-        self, plan: Plan, folder: Path, journal: Journal, measures: tuple[str, ...], resumed: int
-    ) -> None:
+    def __init__(self, plan: Plan, folder: Path, journal: Journal, resumed: int) -> None:
         self._plan = plan
         self._scratch: object = None
         self.folder, self.runs, self.varied = folder, plan.runs, tuple(plan.axes)
-        self.measures = measures
+        self.has_goal = bool(plan.goals)
+        """If so, the ending `limit` means that a run was cut short."""
+        self.measures = plan.plot or _telling_measures(plan.goals)
         """Those that the plot shows."""
         self.resumed = resumed
         """How many runs the folder held already."""
@@ -94,12 +94,9 @@ def sweep(
     if cluster is not None and (workers is not None or executor):
         raise SettingError("cluster", "It has its own workers. Leave out workers and executor.")
     count, best, plan = worker_count(workers), _best_count(best, longest), Plan(source, settings)
-    has_goal = [each.goal is not None for each in plan.validate()]
-    if best and not longest and not any(has_goal):
-        raise SettingError("best", "With steps alone there is no goal. Set until too.")
-    if best and longest and not any(has_goal):
-        raise SettingError("longest", 'With steps alone all runs last alike. Set until = "end".')
-    measures = plan.plot or _telling_measures(plan, any(has_goal))
+    plan.validate()
+    if best and not plan.goals:
+        raise SettingError("best", "With steps alone, all runs last alike. Set until too.")
     scratch = tempfile.TemporaryDirectory(prefix="newlife-") if out is None else None
     folder = _prepared(scratch.name if scratch else out)
     with open_journal(folder, plan.identity()) as journal:
@@ -112,8 +109,8 @@ def sweep(
                     done += len(outcomes)
                     if progress:
                         progress(done, plan.runs)
-            result = Sweep(plan, folder, journal, measures, resumed)
-            _write(result, plan, journal, any(has_goal))
+            result = Sweep(plan, folder, journal, resumed)
+            _write(result, plan, journal)
             if best:
                 result.best = _save_best(plan, journal, folder / BEST, best, longest)
         except KeyboardInterrupt:
@@ -131,11 +128,10 @@ def _best_count(best: Any, longest: bool) -> int:
         raise SettingError("best", str(error)) from None
 
 
-def _telling_measures(plan: Plan, has_goal: bool) -> tuple[str, ...]:
-    if not has_goal:
-        return ("population",)
-    goal = plan.settings(0).goal
-    return ("time", "population") if goal and goal.name in ("end", "settled") else ("time",)
+def _telling_measures(goals: set[str]) -> tuple[str, ...]:
+    if goals & {"end", "settled"}:
+        return "time", "population"
+    return ("time",) if goals else ("population",)
 
 
 def _prepared(out: Any) -> Path:
@@ -169,13 +165,14 @@ def _pool(
     return local_pool(min(workers, max(sum(map(len, missing)), 1)))
 
 
-def _write(result: Sweep, plan: Plan, journal: Journal, has_goal: bool) -> None:
+def _write(result: Sweep, plan: Plan, journal: Journal) -> None:
     folder, summary = result.folder, result.summary
     rows = tables.result_rows(plan, journal)
     tables.write_csv(folder / RESULTS, tables.result_columns(plan), rows)
     tables.write_csv(folder / SUMMARY, list(summary[0]), (row.values() for row in summary))
+    figure = sweep_figure(summary, result.varied, result.measures, result.has_goal)
     with whole_file(folder / PLOT) as file:
-        save_figure(sweep_figure(summary, result.varied, result.measures, has_goal), file, ".png")
+        save_figure(figure, file, ".png")
 
 
 def _save_best(plan: Plan, journal: Journal, folder: Path, count: int, longest: bool) -> list[Path]:

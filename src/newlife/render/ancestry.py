@@ -17,6 +17,8 @@ _MOST_TIMES = 600
 _LABELLED_SHARE = 0.045
 _MOST_LABELS = 16
 _INCHES_A_COLUMN, _INCHES_A_ROW = 0.95, 0.8
+_ZIGZAG = 0.7, -1.3, 1.9, -0.6, 1.3, -1.9
+_HALF_A_BOX = 0.31
 _NO_PARENT = -1
 
 Places = dict[int, tuple[float, int]]
@@ -62,11 +64,12 @@ def code_shares_figure(rows: Columns) -> "Figure":
 
 
 def _label_bands(panel: Any, edges: Any, shares: Any, tops: Any) -> None:
-    """Each at the middle of the times when it is wide, if they are many enough to hold a label."""
-    wide = shares >= _LABELLED_SHARE
+    """Each where its band is widest over all the times that a label covers."""
+    span = len(shares) // 25 + 1
+    widths = np.lib.stride_tricks.sliding_window_view(shares, span, axis=0).min(axis=-1)
     for code in np.argsort(-shares.sum(axis=0), kind="stable")[:_MOST_LABELS]:
-        if 30 * len(when := np.flatnonzero(wide[:, code])) >= len(shares):
-            at = when[len(when) // 2]
+        if widths[:, code].max() >= _LABELLED_SHARE:
+            at = widths[:, code].argmax() + span // 2
             middle = (edges[at] + edges[at + 1]) / 2, tops[at, code] - shares[at, code] / 2
             panel.text(*middle, str(code), ha="center", va="center", fontsize="small")
 
@@ -75,7 +78,7 @@ def family_figure(kin: Kin) -> "Figure":
     """Parents stand above their children."""
     places = _places(kin)
     xs, rows = zip(*places.values(), strict=True)
-    columns, height = max(2 * max(xs) + 1, 6), max(rows) - min(rows) + 1
+    columns, height = max(2 * max(map(abs, xs)) + 1, 6), max(rows) - min(rows) + 1
     figure, (panel,) = new_figure(1)
     figure.set_size_inches(columns * _INCHES_A_COLUMN, height * _INCHES_A_ROW + 0.7)
     panel.set(xlim=(-columns / 2, columns / 2), ylim=(max(rows) + 0.5, min(rows) - 0.5))
@@ -108,8 +111,10 @@ def _places(kin: Kin) -> Places:
         for depth, row in sorted(rows.items()):
             # Standing near those that lead to it, a cell has lines that cross less.
             row.sort(key=lambda one: statistics.fmean(places[each][0] for each in inner[one]))
+            # Short rows zigzag, or the lines of a long descent would hide one another.
+            left = _ZIGZAG[depth % len(_ZIGZAG)] / len(row) - (len(row) - 1) / 2
             for column, one in enumerate(row):
-                places[one] = column - (len(row) - 1) / 2, direction * depth
+                places[one] = left + column, direction * depth
     return places
 
 
@@ -118,14 +123,10 @@ def _draw_parentage(panel: Any, cell: Relative, places: Places) -> None:
     for side, parent in zip((-1, 1), cell.parents, strict=True):
         if parent in places:
             parent_x, parent_row = places[parent]
-            # A line that skips rows bows, so as not to seem to end at a cell on its way.
-            bow = 0.55 * side / (row - parent_row) if row - parent_row > 1 else 0
-            look = {"arrowstyle": "-", "color": "#555555", "linewidth": 0.8}
-            look["connectionstyle"] = f"arc3,rad={bow}"
-            ends = (x, row - 0.27), (parent_x, parent_row + 0.27)
-            panel.annotate("", *ends, arrowprops=look, zorder=1)
+            ends = [x, parent_x], [row - _HALF_A_BOX, parent_row + _HALF_A_BOX]
+            panel.plot(*ends, ".-", color="#555555", linewidth=0.8, markersize=4)
         elif parent != _NO_PARENT:
-            panel.plot([x, x + 0.25 * side], [row - 0.27, row - 0.48], ":", color="#555555")
+            panel.plot([x, x + 0.25 * side], [row - _HALF_A_BOX, row - 0.5], ":", color="#555555")
 
 
 def _draw_cell(panel: Any, cell: Relative, place: tuple[float, int], chosen: bool) -> None:
@@ -139,4 +140,4 @@ def _draw_cell(panel: Any, cell: Relative, place: tuple[float, int], chosen: boo
         "linewidth": 2 if chosen else 1,
     }
     text = f"cell {cell.id}\ncode {cell.code}\nborn {cell.born}"
-    panel.text(*place, text, ha="center", va="center", fontsize=7.5, bbox=box, zorder=2)
+    panel.text(*place, text, ha="center", va="center", fontsize=7.5, bbox=box)
