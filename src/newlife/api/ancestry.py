@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from newlife.api.recorders import Outline
-from newlife.core.errors import SettingError
+from newlife.core.errors import InputError, SettingError
 from newlife.core.recorder import Columns
 from newlife.formats.tables import Table, joined
 from newlife.render.ancestry import Kin, Relative
@@ -59,11 +59,11 @@ class Family:
         lineage = joined(self._batches or [dict.fromkeys(_KEPT, np.empty(0, np.int64))])
         ids, parents = lineage["id"], (lineage["parent_a"], lineage["parent_b"])
         if not len(ids):
-            raise SettingError("family_tree", "No cell lived in this run. Start with some.")
+            raise InputError("No cell lived in this run, so there is no family tree. Add some.")
         chosen = int(ids.max()) if self._cell is None else self._cell
         if not len(own := np.flatnonzero(ids == chosen)):
             mend = f"The ids ran from {ids.min():,} to {ids.max():,}; the lineage lists them."
-            raise SettingError("tree_of", f"No cell of this run had the id {chosen}. {mend}")
+            raise InputError(f"No cell of this run had the id {chosen}. {mend}")
 
         def parents_of(rows: NDArray[Any]) -> Any:
             return np.isin(ids, [column[rows] for column in parents])

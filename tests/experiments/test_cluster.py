@@ -1,0 +1,75 @@
+"""Against a real scheduler and two worker processes, on loopback."""
+
+import json
+import socket
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import distributed
+import pytest
+
+import newlife
+from newlife.experiments import pools
+
+SWEEP = {"size": 32, "steps": 300, "seeds": 1500, "vary": {"field": ["f.cells"], "cells": [8, 16]}}
+
+
+@pytest.fixture
+def cluster(tmp_path):
+    """Its processes stand in another folder, where the sweep's files are not."""
+    elsewhere, processes = tmp_path / "elsewhere", []
+    elsewhere.mkdir()
+
+    def launch(*words):
+        command = [sys.executable, "-m", "dask", *words, "--host", "127.0.0.1", "--no-dashboard"]
+        command += ["--dashboard-address", "127.0.0.1:0"]
+        processes.append(subprocess.Popen(command, cwd=elsewhere, stderr=subprocess.DEVNULL))
+
+    try:
+        launch("scheduler", "--port", "0", "--scheduler-file", "scheduler.json")
+        card, deadline = elsewhere / "scheduler.json", time.monotonic() + 60
+        while not (card.exists() and card.read_text().endswith("}")):
+            assert time.monotonic() < deadline
+            time.sleep(0.05)
+        address = json.loads(card.read_text())["address"]
+        for _ in range(2):
+            launch("worker", address, "--nthreads", "1", "--no-nanny", "--local-directory", ".")
+        with distributed.Client(address, set_as_default=False) as client:
+            client.wait_for_workers(2, timeout=60)
+        yield address, *processes
+    finally:
+        for process in processes:
+            process.kill()
+            process.wait()
+
+
+def test_a_sweep_outlives_a_worker_and_resumes_after_the_scheduler_dies(cluster, monkeypatch):
+    address, scheduler, worker, _ = cluster
+    monkeypatch.setattr(pools, "_SECONDS_TO_CONNECT", 2)
+    Path("f.cells").write_text("OO\nO.\n")
+    newlife.sweep(out="here", workers=1, **SWEEP)
+
+    def killing(process):
+        return lambda done, runs: process.kill() if done > runs / 4 else None
+
+    newlife.sweep(out="there", cluster=address, progress=killing(worker), **SWEEP)
+    assert worker.poll() is not None
+    with pytest.raises(newlife.InputError, match="run the same command"):
+        newlife.sweep(out="cut", cluster=address, progress=killing(scheduler), **SWEEP)
+    assert newlife.sweep(out="cut", workers=1, **SWEEP).resumed > 750
+    assert len({Path(out, "results.csv").read_text() for out in ("here", "there", "cut")}) == 1
+
+
+def test_an_address_where_no_scheduler_listens_is_refused(monkeypatch):
+    monkeypatch.setattr(pools, "_SECONDS_TO_CONNECT", 0.3)
+    with socket.socket() as ours:
+        ours.bind(("127.0.0.1", 0))
+        with pytest.raises(newlife.SettingError, match="No scheduler answers"):
+            newlife.sweep(steps=1, cluster=f"tcp://127.0.0.1:{ours.getsockname()[1]}")
+
+
+def test_an_empty_address_starts_no_cluster():
+    with pytest.raises(newlife.SettingError, match="not an address"):
+        newlife.sweep(steps=1, cluster="")
