@@ -54,4 +54,6 @@ def test_shares_count_the_cells_in_each_pixel(sites, shift, centre, dx, dy):
     for (x, y), count in counts.items():
         if 0 <= x < window.width and 0 <= y < window.height:
             expected[y, x] = count / 4**shift
-    assert np.array_equal(tree_of(sites).shares(window, shift), expected)
+    shares = tree_of(sites).shares(window, shift)
+    assert np.array_equal(shares > 0, expected > 0)
+    assert np.allclose(shares, expected, rtol=0, atol=1e-29)

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from hypothesis import given
 
-from newlife.core.errors import LimitError
+from newlife.core.errors import NewLifeError
 from newlife.core.pattern import Box, Pattern
 from newlife.formats.patterns import write_pattern
 from tests.formats.samples import as_cells, read, refusal, site_sets, sites_of
@@ -25,7 +25,7 @@ def doubled(levels):
         ("$$$$$$$.......*", {(3, 4)}),
         ("*$\n4 0 0 0 1", {(0, 1)}),
         ("*$\n\n#C Between\n4 1 0 0 0\n5 0 2 0 0", {(0, -15)}),
-        ("*$\n4 1 0 0 0\n7 0 0 0 0\n$\n4 4 0 0 0\n5\t5  0 0 2", {(0, 1)}),
+        ("*$\n4 1 0 0 0\n#FRAME 0 2\n7 0 0 0 0\n$\n4 4 0 0 0\n5\t5  0 0 2", {(0, 1)}),
         ("1 1 0 0 1", {(-1, 0), (0, 1)}),
         ("1 0 1 1 0\n2 1 0 0 0\n3 0 2 0 0\n4 0 0 0 3", {(5, 1), (4, 2)}),
         ("#R LifeHistory\n1 2 3 4 5", {(0, 0), (0, 1)}),
@@ -36,9 +36,9 @@ def test_the_last_node_is_centred_as_in_golly(nodes, sites):
 
 
 def test_the_head():
-    pattern = read(f"{MARK}#R 23/36\n#G 1,{'000,' * 29}000\n#N Dot\n#C See #R 1/1\n#Two\n*$\n")
+    pattern = read(f"{MARK}#R 23/36\n#G 1,{'000,' * 29}000\n#N Dot\n#C See #R 1/1\n#Great\n*$\n")
     assert (pattern.rule, pattern.time, pattern.name) == ("B36/S23", 10**90, "Dot")
-    assert pattern.comments == ("See #R 1/1", "Two")
+    assert pattern.comments == ("See #R 1/1", "Great")
 
 
 def test_a_vast_pattern_is_read_and_written_but_not_listed():
@@ -47,7 +47,7 @@ def test_a_vast_pattern_is_read_and_written_but_not_listed():
     assert pattern.bounds == Box(-(2**1023), 1 - 2**1023, 2**1024 - 6, 2**1024 - 6)
     assert write_pattern(pattern, ".mc").decode().endswith(doubled(1024).removeprefix(MARK))
     for suffix in ".rle", ".cells":
-        with pytest.raises((LimitError, ValueError), match=r"\.mc"):
+        with pytest.raises(NewLifeError, match=r"\.mc"):
             write_pattern(pattern, suffix)
 
 
@@ -69,6 +69,7 @@ def test_a_soup_of_many_lines_reads_back():
         ("5 2 0 0 0\n4 1 0 0 0", 2, "does not come before"),
         ("*$\n5 0 0 0 1", 3, "needs quarters of level 4, but node 1 is of level 3"),
         ("*$\n4 1 0 0 0\n4 2 0 0 0", 4, "needs quarters of level 3"),
+        ("*$\n4 1 0 0 0\n**$", 4, "cut short"),
         ("0 0 0 0 0", 2, "level 0"),
         ("1025 0 0 0 0", 2, "1 to 1024"),
         ("1 0 2 0 0", 2, "state 2"),

@@ -23,7 +23,9 @@ Leaves = NDArray[np.uint16]
 Branches = NDArray[np.uint32]
 """N x 4 nodes of the level below: north-west, north-east, south-west, south-east."""
 
-_TINY = 1e-300
+Shares = NDArray[np.float32]
+
+_TINY = np.float32(1e-30)
 
 
 class Placed(NamedTuple):
@@ -113,13 +115,13 @@ class Tree:
         leaves, columns, rows = self._placed(LEAF_LEVEL, window)
         return leaves, (columns + left) * LEAF_SIDE, (rows + top) * LEAF_SIDE + 1
 
-    def shares(self, window: Box, shift: int) -> NDArray[np.float64]:
+    def shares(self, window: Box, shift: int) -> Shares:
         """The share alive of each square of 2^shift sites a side, and 0 only if none is.
 
         The window is counted in such squares, and the result is indexed [y, x].
         """
         level = max(min(shift, self.level), LEAF_LEVEL)
-        tree = self.widened(level + 1)
+        tree = self.widened(level + 1) if level == self.level else self
         finer = max(level - shift, 0)
         side = 1 << finer
         # The tree's rows start at y = 1, so each node's last row falls in the pixel below.
@@ -127,7 +129,7 @@ class Tree:
         width, height = (window.width >> finer) + 2, (window.height >> finer) + 3
         nodes, columns, rows = tree._placed(level, Box(left, top, width, height))
         blocks = tree._blocks(nodes, level, shift)
-        canvas = np.zeros((height + 1, side, width, side))
+        canvas = np.zeros((height + 1, side, width, side), np.float32)
         canvas[rows, :, columns] = blocks[:, :side]
         canvas[rows + 1, 0, columns] += blocks[:, side]
         x, y = window.x - (left << finer), window.y - (top << finer)
@@ -138,7 +140,7 @@ class Tree:
         for quarters in self.branches:
             if counts.dtype != object and counts.max() >= 2**61:
                 counts = counts.astype(object)
-            nw, ne, sw, se = counts[quarters].T
+            nw, ne, sw, se = counts.take(quarters.T)
             counts = nw + ne + sw + se
         return int(counts[-1])
 
@@ -164,7 +166,7 @@ class Tree:
         columns, rows = (np.full(int(seen), -(end >> depth) * seen) for end in (left, top))
         for quarters in reversed(self.branches[level - LEAF_LEVEL :]):
             depth -= 1
-            reached = quarters[nodes].ravel()
+            reached = quarters.take(nodes, axis=0).ravel()
             live = np.flatnonzero(reached)
             parents = live >> 2
             columns = 2 * columns[parents] + (live & 1) - (left >> depth & 1)
@@ -174,27 +176,42 @@ class Tree:
             nodes, columns, rows = reached[live[inside]], columns[inside], rows[inside]
         return Placed(nodes, columns, rows)
 
-    def _blocks(self, nodes: NDArray[np.uint32], level: int, shift: int) -> NDArray[np.float64]:
+    def _blocks(self, nodes: NDArray[np.uint32], level: int, shift: int) -> Shares:
         """Each node's shares of the pixels that it covers, and of a row of pixels below."""
-        if shift < LEAF_LEVEL:
-            distinct, nodes = np.unique(nodes, return_inverse=True)
-            pixel, side = 1 << shift, LEAF_SIDE >> shift
-            masks = (2**pixel - 1 << np.arange(side) * pixel).astype(np.uint16)
-            lines = np.pad(self.leaves[distinct], [(0, 0), (1, pixel - 1)])
-            counts = np.bitwise_count(lines.reshape(-1, side + 1, pixel, 1) & masks).sum(axis=2)
-            return np.asarray(counts / pixel**2)[nodes]
-        counts = np.bitwise_count(self.leaves)
-        upper, last = counts[:, :-1].sum(axis=1) / LEAF_SIDE**2, counts[:, -1] / LEAF_SIDE**2
-        for quarters in self.branches[: level - LEAF_LEVEL]:
-            above, below = upper[quarters].sum(axis=1), last[quarters]
-            upper = _scaled(above + below[:, 0] + below[:, 1], 1 / 4)
-            last = _scaled(below[:, 2] + below[:, 3], 1 / 4)
-        return _scaled(np.column_stack([upper, last]), 0.25 ** (shift - level))[nodes, :, None]
+        if shift >= LEAF_LEVEL:
+            shares = self._shares_by_level[level - LEAF_LEVEL].take(nodes, axis=0)
+            return _scaled(shares, 0.25 ** (shift - level))[:, :, None]
+        if len(nodes) > len(self.leaves):
+            return _leaf_blocks(self.leaves, shift).take(nodes, axis=0)
+        return _leaf_blocks(self.leaves.take(nodes, axis=0), shift)
+
+    @cached_property
+    def _shares_by_level(self) -> list[Shares]:
+        """Of each node's area, the shares alive above its last row, and in that row."""
+        counts = np.bitwise_count(self.leaves) / np.float32(LEAF_SIDE**2)
+        levels = [np.column_stack([counts[:, :-1].sum(axis=1), counts[:, -1]])]
+        for quarters in self.branches:
+            nw, ne, sw, se = levels[-1].take(quarters.T, axis=0)
+            north, south = nw + ne, sw + se
+            south[:, 0] += north[:, 0] + north[:, 1]
+            levels.append(_scaled(south, 1 / 4))
+        return levels
 
 
-def _scaled(shares: NDArray[np.float64], factor: float) -> NDArray[np.float64]:
+def _leaf_blocks(leaves: Leaves, shift: int) -> Shares:
+    pixel, side = 1 << shift, LEAF_SIDE >> shift
+    masks = (2**pixel - 1 << np.arange(side) * pixel).astype(np.uint16)
+    # NumPy is fast only along a long last axis, so the leaves go there.
+    lines = np.zeros((LEAF_SIDE + pixel, len(leaves)), np.uint16)
+    lines[1 : LEAF_SIDE + 1] = leaves.T
+    counts = np.bitwise_count(lines.reshape(side + 1, pixel, 1, len(leaves)) & masks[:, None])
+    blocks = np.ascontiguousarray(counts.sum(axis=1, dtype=np.uint8).transpose(2, 0, 1))
+    return blocks * np.float32(1 / pixel**2)
+
+
+def _scaled(shares: Shares, factor: float) -> Shares:
     """Never rounded down to nothing."""
-    return np.maximum(shares * factor, _TINY * (shares > 0))
+    return np.asarray(np.maximum(shares * np.float32(factor), _TINY * (shares > 0)))
 
 
 def _sites(words: NDArray[np.uint16]) -> NDArray[np.uint8]:

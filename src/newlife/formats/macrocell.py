@@ -25,10 +25,12 @@ Blocks = NDArray[np.uint64]
 """Squares of up to 8 x 8 sites, a byte a row. Lower bits are farther west."""
 
 _MARK = "[M2]"
+_FRAME = "#FRAME"
+"""It marks a root in a timeline, of which only the present is kept."""
 _BLOCK_LEVEL = 3
 _SIDE = 8
 _HISTORY_STATES = 7
-_REMARK = re.compile(r"#(.?)(.*)")
+_REMARK = re.compile(r"#([A-Z](?![a-z])|)(.*)")
 _GENERATION = re.compile(r"[0-9][0-9,]*+")
 _BLOCK = re.compile(r"(?:[.*]{0,8}+\$){0,7}+[.*]{0,8}+\$?")
 _BRANCH = re.compile(r"[0-9]{1,18}+(?:[ \t]++[0-9]{1,18}+){4}")
@@ -62,6 +64,9 @@ def read(source: Source) -> Pattern:
     head = _read_head(source)
     nodes = _read_nodes(source)
     _check(source, nodes, head.states)
+    if (nodes.levels[1:-1] >= nodes.levels[-1]).any() and _FRAME not in source.text:
+        cause = "The pattern seems to be cut short: its last node is not above all the others."
+        raise source.error(int(nodes.lines[-1]), f"{cause} Get a fresh copy.")
     return Pattern(_content(nodes), head.rule, head.time, head.name, head.comments)
 
 
@@ -75,8 +80,8 @@ def _read_head(source: Source) -> _Head:
             time = remark.start(), content
         elif letter == "N" and name is None:
             name = content
-        elif letter != "F":  # A timeline's frames are not kept.
-            comments.append(content if letter in "CDO" else remark[0][1:].strip())
+        elif not remark[0].startswith(_FRAME):
+            comments.append(content if letter in ("C", "D", "O") else remark[0][1:].strip())
     rule = source.rule(source.line_at(spelling[0]), spelling[1]) if spelling else None
     history = spelling and spelling[1].lower().startswith("lifehistory")
     if time and not _GENERATION.fullmatch(time[1]):

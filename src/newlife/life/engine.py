@@ -96,7 +96,7 @@ class BaseEngine(ABC):
         """Do one slice of work, and return the number of steps taken."""
 
     @abstractmethod
-    def shares(self, window: Box, shift: int) -> NDArray[np.floating]:
+    def shares(self, window: Box, shift: int) -> NDArray[np.float32]:
         """The share alive of each pixel in a window that is counted in pixels."""
 
     def pattern(self, compact: bool = False) -> Pattern:

@@ -27,7 +27,8 @@ def fingerprint_of(tree: Tree) -> int:
         sums = tree.leaves @ row_weights % prime
         east, south = (pow(base, 2**LEAF_LEVEL, prime) for base in (2, ROW_BASE))
         for quarters in tree.branches:
-            sums = sums[quarters] @ np.array([1, east, south, east * south % prime]) % prime
+            nw, ne, sw, se = sums.take(quarters.T)
+            sums = (nw + east * ne + south * sw + east * south % prime * se) % prime
             east, south = east**2 % prime, south**2 % prime
         corner = -(2 ** (tree.level - 1))
         total = int(sums[-1]) * weight(corner, corner + 1, prime) % prime

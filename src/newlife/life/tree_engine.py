@@ -102,7 +102,7 @@ class TreeEngine(BaseEngine):
             raise InputError(f"A cell is {_TOO_FAR}. Move it nearer to (0, 0).")
         self._start_from(edited)
 
-    def shares(self, window: Box, shift: int) -> NDArray[np.float64]:
+    def shares(self, window: Box, shift: int) -> NDArray[np.float32]:
         return self.tree().shares(window, shift)
 
     def _start_from(self, tree: Tree) -> None:

@@ -74,7 +74,7 @@ class UnboundedEngine(BaseEngine):
     def bounds(self) -> Bounds | None:
         return self._held.bounds()
 
-    def shares(self, window: Box, shift: int) -> NDArray[np.floating]:
+    def shares(self, window: Box, shift: int) -> NDArray[np.float32]:
         return self._held.shares(window, shift)
 
     def set_cells(self, cells: Cells, alive: bool) -> None:
