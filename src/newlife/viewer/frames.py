@@ -1,5 +1,6 @@
-"""What a page is shown: a palette byte for each block in view, and the numbers beside it."""
+"""What a page is shown: a colour for each block in view, and the numbers beside it."""
 
+import math
 from typing import Any
 
 import numpy as np
@@ -20,7 +21,7 @@ from newlife.viewer.timeline import TRAIL, AnyUniverse, Start
 
 Header = dict[str, Any]
 
-_MOST_TRAIL_MARKS = 200_000
+_MOST_TRAIL_MARKS = 100_000
 _MOST_DISCS = 1200
 _MOST_RINGS = 200
 _FLASH_STEPS = 4
@@ -114,14 +115,29 @@ def scene(universe: AnyUniverse, look: Look, selected: int | None) -> tuple[Head
     if view.width == 0:
         return header, b""
     if isinstance(universe, Life):
-        return header, life.paint(universe.engine, view).tobytes()
+        return _with_pixels(header, life.paint(universe.engine, view), palette.COLOR_OF_SHADE[-1])
     engine = universe.engine
     if engine.population <= _MOST_CELLS_FOR_DISCS:
         sites, codes = engine.positions()
         header["discs"] = _in_view(universe, view, sites, codes, _MOST_DISCS)
         header["newborns"] = _in_view(universe, view, *engine.newborns(_FLASH_STEPS), _MOST_RINGS)
-    trail = min(TRAIL, _MOST_TRAIL_MARKS // max(engine.population, 1))
-    return header, new_life.paint(engine, view, trail).tobytes()
+    # In a crowd, long trails would hide the cells.
+    marks = min(math.prod(universe.size) // 3, _MOST_TRAIL_MARKS)
+    trail = min(TRAIL, marks // max(engine.population, 1))
+    return _with_pixels(header, new_life.paint(engine, view, trail), palette.ONE_BIT)
+
+
+def _with_pixels(header: Header, pixels: palette.Pixels, ink: int) -> tuple[Header, bytes]:
+    """Where it is smaller than a byte a block: the places of the blocks that are neither ink nor
+    background, in four bytes each, then their colours, then a bit for each block that is ink.
+    """
+    is_ink = pixels.ravel() == ink
+    is_other = (pixels.ravel() != palette.BACKGROUND) ^ is_ink
+    if 6 * np.count_nonzero(is_other) > pixels.size:
+        return header, pixels.tobytes()
+    places = np.flatnonzero(is_other)
+    parts = places.astype("<u4"), pixels.take(places), np.packbits(is_ink, bitorder="little")
+    return header | {"ink": int(ink), "others": len(places)}, b"".join(map(bytes, parts))
 
 
 def _in_view(universe: NewLife, view: View, sites: Sites, notes: Any, most: int) -> list[Any]:

@@ -127,8 +127,9 @@ class Player:
     def _pace(self, taken: int, seconds: float) -> None:
         """Keep `_stride` at the power of two whose steps about fill a slice."""
         present, now = self._timeline.present, perf_counter()
-        # On the plane a longer stride can be cheaper by the step, without limit.
-        leaping = self.flat_out and isinstance(present, Life) and not present.engine.rule.size
+        # HashLife's steps are the cheaper the more are asked for, so it keeps to its own slices.
+        on_plane = isinstance(present, Life) and not present.engine.rule.size
+        leaping = self.flat_out and on_plane and dict(present.settings)["algorithm"] != "tiles"
         if seconds > 1.5 * _SLICE_SECONDS and not leaping:
             self._stride = 1 << max(int(math.log2(taken * _SLICE_SECONDS / seconds)), 0)
         elif taken == self._stride and (leaping or seconds < 0.6 * _SLICE_SECONDS):

@@ -58,11 +58,11 @@ export class Camera {
   /** Show a box, at a scale where sites and the screen's pixels line up, if little is lost by it. */
   fit(box, largest = LARGEST_SCALE) {
     const [left, top, width, height] = box.map(BigInt);
-    const room = this.grid ? 0.98 : 0.8;
+    const room = this.grid ? 1 : 0.8;
     const exact = room * Math.min(this.width / Number(width), this.height / Number(height));
     const dots = Math.min(exact, largest) * devicePixelRatio;
     const even = dots >= 1 ? Math.floor(dots) : 2 ** Math.floor(Math.log2(dots));
-    const chosen = this.grid && even < 0.8 * dots ? dots : even;
+    const chosen = this.grid && even < 0.85 * dots ? dots : even;
     this.scale = Math.max(chosen / devicePixelRatio, SMALLEST_SCALE);
     this.x = (2n * left + width) << (FINE - 1n);
     this.y = (2n * top + height) << (FINE - 1n);

@@ -13,7 +13,7 @@ function beginChart(canvas) {
   Object.assign(canvas, { width: width * devicePixelRatio, height: height * devicePixelRatio });
   const context = canvas.getContext("2d");
   context.scale(devicePixelRatio, devicePixelRatio);
-  context.font = "11px system-ui, 'Liberation Sans', sans-serif";
+  context.font = `11px ${getComputedStyle(canvas).fontFamily}`;
   const chart = { context, left: INSET, right: width - INSET, top: LABEL_HEIGHT + 2, bottom: height - LABEL_HEIGHT };
   chart.label = (text, textAlign, y) => {
     Object.assign(context, { fillStyle: LABEL_COLOR, textAlign });

@@ -6,6 +6,21 @@ const MOST_RINGS = 36;
 const SCALE_FOR_LINES = 7;
 const TURN = 2 * Math.PI;
 
+/** The two layouts are described in frames.py. */
+function unpackPixels(pixels, { ink, others }, bytes, palette) {
+  if (ink === undefined) {
+    for (let k = 0; k < pixels.length; k++) pixels[k] = palette[bytes[k]];
+    return;
+  }
+  const [bits, inked] = [bytes.subarray(5 * others), palette[ink]];
+  pixels.fill(palette[0]);
+  for (let k = 0; k < bits.length; k++) {
+    for (let left = bits[k]; left; left &= left - 1) pixels[8 * k + 31 - Math.clz32(left & -left)] = inked;
+  }
+  const places = new DataView(bytes.buffer, bytes.byteOffset);
+  for (let k = 0; k < others; k++) pixels[places.getUint32(4 * k, true)] = palette[bytes[4 * others + k]];
+}
+
 export class Stage {
   #blocks = document.createElement("canvas");
   #image = null;
@@ -18,7 +33,6 @@ export class Stage {
     this.context = canvas.getContext("2d", { alpha: false });
   }
 
-  /** Take a frame: a palette byte for each block of its view. */
   load(frame, bytes) {
     const { width, height } = frame.view;
     const elapsed = this.#frame ? Number(BigInt(frame.time) - BigInt(this.#frame.time)) : 0;
@@ -33,9 +47,7 @@ export class Stage {
       Object.assign(this.#blocks, { width, height });
       this.#image = new ImageData(width, height);
     }
-    const pixels = new Uint32Array(this.#image.data.buffer);
-    const table = this.colors.packed;
-    for (let k = 0; k < pixels.length; k++) pixels[k] = table[bytes[k]];
+    unpackPixels(new Uint32Array(this.#image.data.buffer), frame, bytes, this.colors.packed);
     this.#blocks.getContext("2d").putImageData(this.#image, 0, 0);
   }
 
