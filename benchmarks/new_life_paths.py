@@ -94,9 +94,8 @@ def memory() -> None:
             held, peak = (amount / 2**20 for amount in tracemalloc.get_traced_memory())
             tracemalloc.stop()
             allowed = (math.prod(universe.size) / 2 + 100 * cells) / 2**20
-            print(
-                f"  {size}x{size}, {cells:,} cells, {steps} steps: {held:.0f}, {peak:.0f}, {allowed:.0f}"
-            )
+            work = f"{size}x{size}, {cells:,} cells, {steps} steps"
+            print(f"  {work}: {held:.0f}, {peak:.0f}, {allowed:.0f}")
 
 
 def startup() -> None:

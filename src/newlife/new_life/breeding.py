@@ -33,15 +33,17 @@ def breed(laws: Laws, arrays: Arrays, latecomers: int, room: int, tally: Tally) 
 
 @inline
 def _mark_hopeful(arrays: Arrays, everyone: bool, latecomers: int, tally: Tally) -> None:
-    """Mark every cell, or those that share a chain."""
+    """Mark every cell, or those that share a site."""
     cells, hopeful, stamp = arrays.cells, arrays.scratch.hopeful, tally.stamp
     for rank in range(tally.ranked):
         hopeful[rank] = everyone
     for k in range(0 if everyone else latecomers):
-        latecomer = arrays.scratch.latecomers[k] - stamp
-        for cell in latecomer, next_in_chain(arrays.chains, latecomer, stamp):
-            if cells.sites[unsigned(cell)] != NOWHERE:
-                hopeful[cells.ranks[unsigned(cell)]] = True
+        cell = unsigned(arrays.scratch.latecomers[k] - stamp)
+        site, other = cells.sites[cell], next_in_chain(arrays.chains, cell, stamp)
+        while other >= 0 and cells.sites[unsigned(other)] != site:
+            other = next_in_chain(arrays.chains, other, stamp)
+        if other >= 0 and site != NOWHERE:
+            hopeful[cells.ranks[cell]] = hopeful[cells.ranks[unsigned(other)]] = True
 
 
 @inline

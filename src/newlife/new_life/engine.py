@@ -13,6 +13,7 @@ from newlife.core.errors import LimitError
 from newlife.new_life import state, torus
 from newlife.new_life.kernels import take_steps
 from newlife.new_life.measuring import COLUMNS, Gauges
+from newlife.new_life.sorting import sort_cells
 from newlife.new_life.state import UNLIMITED, Arrays, Laws
 from newlife.settings.limits import MAX_POPULATION
 from newlife.settings.pictures import DEFAULT_TRAIL
@@ -185,8 +186,10 @@ class NewLifeEngine:
             )
         if self._capacity_for(self.population, 2) > self._capacity:
             self.set_cells(self.cells())
-        if self.time - self._sorted_at >= _STEPS_BETWEEN_SORTS:
-            self._sort_by_row(self._arrays.cells, self.population)
+        # Where sites hold many cells each, a step is mostly walks down their chains.
+        packed = self.population > 4 * self.laws.torus.width * self.laws.torus.height
+        if self.time - self._sorted_at >= (2 if packed else _STEPS_BETWEEN_SORTS):
+            self._sort(self._arrays)
         began, moves = perf_counter(), self._moves_per_slice
         taken = take_steps(self.laws, self._arrays, self._gauges, rows, steps, moves)
         # A move costs from 3 to 300 ns, by the meeting mode and the crowding.
@@ -210,8 +213,7 @@ class NewLifeEngine:
         tally["stamp"] = tally["logged"] = 0
         born = living["born"]
         tally["in_birth_order_from"] = living["id"][1:][born[1:] < born[:-1]].max(initial=0)
-        self._sort_by_row(cells, count)
-        return Arrays(
+        arrays = Arrays(
             plane,
             cells,
             tally,
@@ -220,16 +222,13 @@ class NewLifeEngine:
             self._make_log(capacity),
             self._make_trails(capacity),
         )
+        self._sort(arrays)
+        return arrays
 
-    def _sort_by_row(self, cells: state.Cells, count: int) -> None:
+    def _sort(self, arrays: Arrays) -> None:
         self._sorted_at = self.time
-        if count < _SORTED_POPULATION:
-            return
-        rows = (cells.sites[:count] // np.uint32(self.laws.torus.stride)).astype(np.uint16)
-        order = np.argsort(rows, kind="stable")
-        for column in cells.sites, cells.codes, cells.ranks:
-            column[:count] = column[order]
-        cells.holders[cells.ranks[:count]] = np.arange(count, dtype=np.int32)
+        if self.population >= _SORTED_POPULATION:
+            sort_cells(arrays, self.population)
 
     def _make_log(self, capacity: int) -> state.Log:
         return state.make_log(capacity + 2**16 if self._logging else 0)

@@ -1,7 +1,7 @@
 """The arrays that the kernels work on.
 
 Living cells stand in three short parallel arrays, with no gaps and in any order; a large
-population is sorted by row now and then, for the cache's sake. What a cell keeps for life lies
+population is sorted by site now and then, for the cache's sake. What a cell keeps for life lies
 in a record. Records stand oldest first, so a cell's `rank`, its record's index, tells its age:
 
     sites    [ s0 s1 s2 ]
