@@ -36,10 +36,10 @@ def command(source: str | None, port: int, no_browser: bool, **options: Any) -> 
     universe = load(source, **given(options))
     named = source and source != "-" and "\n" not in source
     title = Path(source).name[:255] if source and named else universe.settings.title
-    server, session = Server(port), Session(universe, title)
+    server = Server(Session(universe, title), port)
     say(server.address)
     warn("The viewer is at that address. Press Ctrl-C to stop it.")
     if not no_browser:
         # Some browsers do not return until they are closed.
         threading.Thread(target=webbrowser.open, args=[server.address], daemon=True).start()
-    server.run(session)
+    server.run()

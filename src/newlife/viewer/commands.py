@@ -55,9 +55,7 @@ def obey(
         case messages.Button():
             _press(message, page, timeline, player)
         case messages.Speed():
-            player.rate = message.rate
-            if player.playing:
-                player.play()
+            player.set_rate(message.rate)
         case messages.Pick() if isinstance(present, NewLife):
             page.selected = nearest_cell(present, message, page.selected)
         case messages.Select():

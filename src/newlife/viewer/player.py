@@ -55,6 +55,9 @@ class Player:
         self._played_from = self._timeline.present.time
         self._owed, self._counted_at, self._stride = 1, perf_counter(), 1
 
+    def set_rate(self, rate: int | None) -> None:
+        self.rate, self._owed = rate, 0
+
     def pause(self) -> None:
         self.playing, self._errand = False, None
 

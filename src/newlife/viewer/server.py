@@ -38,21 +38,18 @@ _ICON = (
 class Server:
     """The port is taken at once, so `address` can be opened before `run` is called."""
 
-    def __init__(self, port: int = 0) -> None:
+    def __init__(self, session: Session, port: int = 0) -> None:
         try:
             self._socket = socket.create_server((_LOOPBACK, port))
         except OSError as error:
             cause = os.strerror(error.errno or 0).lower()
             mend = "Choose another with --port, or leave it out to take a free one."
             raise InputError(f"Cannot use port {port}: {cause}. {mend}") from None
-        self._token = secrets.token_urlsafe(24)
-        self.address = f"http://{_LOOPBACK}:{self._socket.getsockname()[1]}/?token={self._token}"
-        self._server: uvicorn.Server | None = None
-
-    def run(self, session: Session) -> None:
-        """Serve until Ctrl-C or `stop`."""
+        token = secrets.token_urlsafe(24)
+        self.address = f"http://{_LOOPBACK}:{self._socket.getsockname()[1]}/?token={token}"
+        self.session = session
         config = uvicorn.Config(
-            _application(session, self._token),
+            _application(session, token),
             log_config=None,
             log_level="critical",
             lifespan="off",
@@ -62,11 +59,13 @@ class Server:
             timeout_graceful_shutdown=1,
         )
         self._server = uvicorn.Server(config)
-        with self._socket, contextlib.closing(session):
+
+    def run(self) -> None:
+        """Serve until Ctrl-C or `stop`."""
+        with self._socket, contextlib.closing(self.session):
             self._server.run([self._socket])
 
     def stop(self) -> None:
-        assert self._server
         self._server.should_exit = True
 
 

@@ -1,0 +1,77 @@
+import json
+import queue
+import time
+
+import numpy as np
+
+PATIENCE = 40
+"""Seconds. A test may have to compile a kernel, on a busy machine."""
+
+
+class Visitor:
+    """Talks to a session as the page does."""
+
+    def __init__(self, session):
+        self.session, self._inbox = session, queue.SimpleQueue()
+        self.page = session.join(lambda *sent: self._inbox.put(sent))
+        self.last, self.errors = {}, []
+        self.look()
+        self.settle()
+
+    def look(self, left=0, top=0, width=128, height=128, shift=0, **more):
+        self.send("look", left=left, top=top, width=width, height=height, shift=shift, **more)
+
+    def send(self, kind, data=b"", **fields):
+        self.session.receive(self.page, json.dumps({"type": kind, **fields}), data)
+
+    def until(self, kind, holds=lambda header: True):
+        deadline = time.monotonic() + PATIENCE
+        while True:
+            header, data = self._inbox.get(timeout=max(deadline - time.monotonic(), 0))
+            header = json.loads(json.dumps(header))
+            self.last[header["type"]] = header | {"data": data}
+            if header["type"] == "error":
+                self.errors.append(header)
+            if header["type"] == "frame":
+                self.send("ready")
+            if header["type"] == kind and holds(header):
+                return self.last[kind]
+
+    def settle(self):
+        """A frame made after all that has been sent was obeyed."""
+        self.send("example", name="marker")
+        self.until("error", lambda header: "'marker'" in header["text"])
+        self.errors.pop()
+        self.send("speed", rate=self.last.get("frame", {}).get("rate", 15))
+        return self.until("frame")
+
+    def do(self, kind, data=b"", **fields):
+        self.send(kind, data, **fields)
+        return self.settle()
+
+    def play_until(self, holds, rate=None):
+        self.do("speed", rate=rate)
+        self.send("play")
+        return self.until("frame", holds)
+
+    def save(self, suffix):
+        self.send("save", suffix=suffix)
+        return self.until("file")["data"]
+
+    @property
+    def universe(self):
+        return self.session.snapshot()
+
+
+def state(universe):
+    """All that a universe's future depends on, in a form that compares."""
+    if universe.births is None:
+        return universe.time, universe.rule, universe.cells.tolist()
+    cells = universe.cells[["x", "y", "code", "born"]].tolist()
+    return universe.time, universe.births, cells, np.packbits(universe.field).tobytes()
+
+
+def after(universe, steps):
+    twin = universe.copy()
+    twin.run(steps)
+    return twin
