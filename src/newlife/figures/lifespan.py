@@ -20,6 +20,7 @@ class _Ash:
             int(shift): plane_with(history.engine.rule, unpack(parts.start[shifts == shift]))
             for shift in np.unique(parts.table["shift"])
         }
+        self._latest: dict[int, PlaneEngine] = {}
         self._phase = functools.lru_cache(maxsize=64)(self._find_phase)
 
     def matches(self, engine: PlaneEngine) -> bool:
@@ -29,7 +30,10 @@ class _Ash:
         return len(sites) == engine.population and np.array_equal(sites, sites_in(engine))
 
     def _find_phase(self, shift: int, phase: int) -> Sites:
-        return sites_in(advance_to(self._fleets[shift].copy(), phase, self._history.budget))
+        # Times are mostly asked for in order, so each fleet goes on from where it was left.
+        if shift not in self._latest or self._latest[shift].time > phase:
+            self._latest[shift] = self._fleets[shift].copy()
+        return sites_in(advance_to(self._latest[shift], phase, self._history.budget))
 
 
 def settling_point(history: History, parts: Parts) -> PlaneEngine:
