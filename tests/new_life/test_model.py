@@ -34,6 +34,17 @@ def test_one_long_run_equals_short_ones_with_saves_and_copies_between(start, len
     assert_same(whole, pieces)
 
 
+@pytest.mark.parametrize("count", range(32, 41))
+def test_the_unrolled_loops_leave_no_cell_out(count):
+    cells = [[k % 9, k // 9, 7 * k % 256] for k in range(count)]
+    start = {"size": (9, 7), "density": 0.5, "seed": count, "max_population": count}
+    universe, reference = start_both({**start, "cells": cells})
+    for _ in range(20):
+        universe.run(1)
+        reference.step()
+        assert_equal(universe, reference)
+
+
 @given(starts(most_cells=1))
 def test_a_lone_cell_equals_the_reference_over_a_long_run(start):
     start.pop("max_age", None)

@@ -1,6 +1,7 @@
 """Steps 1 and 2 of the model: look, write and move.
 
-These loops are bound by their count of instructions, so they take four cells a turn.
+These loops are bound by their count of instructions, so they take four cells a turn. Each turn
+also begins the next one's loads, so they stop short of the last cells.
 """
 
 from newlife.core.intrinsics import (
@@ -35,7 +36,7 @@ def look(laws: Laws, arrays: Arrays, tally: Tally) -> None:
     sites, codes, population = arrays.cells.sites, arrays.cells.codes, tally.population
     half = (tally.time & 1) * (len(laws.rules.actions) >> 1)
     actions, recodes = tail(laws.rules.actions, half), len(laws.rules.codes) > 0
-    fours = 0 if recodes or population < _MANY else population >> 2
+    fours = 0 if recodes or population < _MANY else (population >> 2) - 1
     if fours:
         _look_in_fours(torus, plane, actions, sites, codes, chosen, fours)
     for i in range(4 * fours, population):
@@ -56,10 +57,21 @@ def _look_in_fours(
     fours: int,
 ) -> None:
     never_inline()
-    for four in range(fours):
+    entries = _four_entries(torus, plane, sites, codes)
+    for four in range(1, fours + 1):
         for k in range(4):
-            i = unsigned(4 * four + k)
-            chosen[i] = actions[_entry(torus, plane, sites[i], codes[i])]
+            chosen[unsigned(4 * four - 4 + k)] = actions[entries[k]]
+        entries = _four_entries(torus, plane, tail(sites, 4 * four), tail(codes, 4 * four))
+
+
+@inline
+def _four_entries(torus: Torus, plane: Plane, sites: Sites, codes: Table) -> tuple[int, ...]:
+    return (
+        _entry(torus, plane, sites[0], codes[0]),
+        _entry(torus, plane, sites[1], codes[1]),
+        _entry(torus, plane, sites[2], codes[2]),
+        _entry(torus, plane, sites[3], codes[3]),
+    )
 
 
 @inline
@@ -74,7 +86,8 @@ def write_and_move(laws: Laws, arrays: Arrays, tally: Tally) -> int:
     population, stamp, counting = tally.population, new_stamp(chains, tally), tally.counting != 0
     done = latecomers = 0
     if population >= _MANY and chains.shift == 0 and not counting:
-        done, latecomers = population & ~3, _hurry(laws, arrays, population >> 2, stamp, tally)
+        done = population - 1 & ~3
+        latecomers = _hurry(laws, arrays, done >> 2, stamp, tally)
     for i in range(done, population):
         sites[i] = _act(laws, arrays.plane, sites[i], actions[i], tally, counting)
     for i in range(done, population):
@@ -92,20 +105,20 @@ def _hurry(laws: Laws, arrays: Arrays, fours: int, stamp: int, tally: Tally) -> 
     never_inline()
     sites, actions, waiting = arrays.cells.sites, arrays.scratch.actions, arrays.scratch.holes
     latecomers = on_edges = 0
+    coming = sites[0], laws.effects[actions[0]]
     for four in range(fours):
         for k in range(4):
-            i = unsigned(4 * four + k)
-            if on_edge(laws.torus, sites[i]):
+            i, after = unsigned(4 * four + k), unsigned(4 * four + k + 1)
+            (site, effect), coming = coming, (sites[after], laws.effects[actions[after]])
+            if on_edge(laws.torus, site):
                 waiting[unsigned(on_edges)] = i
                 on_edges += 1
             else:
-                site = sites[i] = _act_inside(
-                    laws, arrays.plane, sites[i], actions[i], tally, False
-                )
-                latecomers = join_chain(arrays, unsigned(site), i, stamp, latecomers)
+                target = sites[i] = _act_inside(laws, arrays.plane, site, effect, tally, False)
+                latecomers = join_chain(arrays, unsigned(target), i, stamp, latecomers)
     for k in range(on_edges):
         i = unsigned(waiting[k])
-        target = _act_inside(laws, arrays.plane, sites[i], actions[i], tally, False)
+        target = _act_inside(laws, arrays.plane, sites[i], laws.effects[actions[i]], tally, False)
         site = sites[i] = mend_seam(laws.torus, arrays.plane, sites[i], target)
         latecomers = join_chain(arrays, unsigned(site), i, stamp, latecomers)
     return latecomers
@@ -114,7 +127,7 @@ def _hurry(laws: Laws, arrays: Arrays, fours: int, stamp: int, tally: Tally) -> 
 @inline
 def _act(laws: Laws, plane: Plane, site: int, action: int, tally: Tally, counting: bool) -> int:
     """Write, and return the next site."""
-    target = _act_inside(laws, plane, site, action, tally, counting)
+    target = _act_inside(laws, plane, site, laws.effects[action], tally, counting)
     if on_edge(laws.torus, site):
         return mend_seam(laws.torus, plane, site, target)
     return target
@@ -122,10 +135,10 @@ def _act(laws: Laws, plane: Plane, site: int, action: int, tally: Tally, countin
 
 @inline
 def _act_inside(
-    laws: Laws, plane: Plane, site: int, action: int, tally: Tally, counting: bool
+    laws: Laws, plane: Plane, site: int, effect: int, tally: Tally, counting: bool
 ) -> int:
     """Bits are set or cleared, never toggled, so a shared site is inverted only once."""
-    effect, middle = laws.effects[action], tail(plane, laws.torus.stride >> 3)
+    middle = tail(plane, laws.torus.stride >> 3)
     byte, masks = site >> 3, effect << (site & 7)
     before = signed(load_two_bytes(middle, byte))
     after = before & ~(masks >> 16) | masks

@@ -23,7 +23,7 @@ HUES = (
     *("#aabbff", "#ffaa66", "#cc3366", "#33aaaa", "#9988ff", "#bb7700"),
 )
 
-_DARK, _DIM, _WHITE, _ALIVE = "#0b0e14", "#232a38", "#ffffff", "#f4f1e4"
+_DARK, _DIM, _WHITE, _ALIVE = "#0b0e14", "#2f384b", "#ffffff", "#f4f1e4"
 
 
 def _blends(color: str, strengths: NDArray[np.float64]) -> NDArray[np.float64]:
@@ -32,7 +32,7 @@ def _blends(color: str, strengths: NDArray[np.float64]) -> NDArray[np.float64]:
 
 
 def _make_palette() -> NDArray[np.uint8]:
-    fades = np.r_[1, np.geomspace(0.7, 0.16, FADES - 1)]
+    fades = np.r_[1, np.geomspace(0.7, 0.22, FADES - 1)]
     parts = [
         *(_blends(color, np.ones(1)) for color in (_DARK, _DIM, _WHITE)),
         _blends(_ALIVE, np.linspace(0.5, 1, FIRST_HUE - FIRST_SHADE)),
