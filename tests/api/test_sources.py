@@ -61,6 +61,30 @@ def test_light_pixels_are_ones_in_every_kind_of_image(mode):
     assert np.array_equal(newlife.load("maze.png").field, maze)
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        "010\n111\n001",
+        "\ufeff0,1,0\r\n1,1,1\r\n0,0,1\r\n,,\r\n",
+        '"0";"1";"0"\n  \n"1";"1";"1"\n"0";"0";"1"',
+        "0.0\t1.0\t0.0\n1.0\t1.0\t1.0\n0.0\t0.0\t1.0",
+    ],
+)
+def test_rows_as_people_and_programs_save_them(tmp_path, text):
+    expected = [[0, 1, 0], [1, 1, 1], [0, 0, 1]]
+    (tmp_path / "a.csv").write_bytes(text.encode())
+    np.savetxt("a.txt", expected)
+    assert [newlife.NewLife(field=name).field.tolist() for name in ("a.csv", "a.txt")] == [
+        expected
+    ] * 2
+
+
+@pytest.mark.parametrize("text", ["0,1\n1,,0", "0,1\n10,1", "0,1\n0.5,1", "0,1\n1", "0,1\n0.01,1"])
+def test_a_doubtful_row_is_refused_with_its_line(text):
+    with pytest.raises(newlife.InputError, match="line 2"):
+        newlife.load_bytes(text.encode(), "a.csv")
+
+
 def test_bytes_cannot_name_a_file(tmp_path):
     (tmp_path / "secret.rle").write_text("3o!")
     with pytest.raises(newlife.SettingError, match="cannot name a file"):

@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 
 from newlife.core.errors import InputError, SettingError
 from newlife.core.pattern import Pattern
+from newlife.formats.bit_rows import looks_like_rows, read_rows
 from newlife.formats.images import looks_like_image, read_image
 from newlife.formats.patterns import looks_like_pattern, read_pattern
 from newlife.settings.values import CUSTOM, is_none, listed
@@ -21,7 +22,6 @@ Bits = NDArray[np.bool_]
 
 MAX_FILE_BYTES = 2**31
 _LONGEST_LABEL = 2**16
-_ROWS = re.compile(rb"(?:\xef\xbb\xbf)?\s*+([01][01\s,;/]*+)")
 
 
 class Document(NamedTuple):
@@ -47,7 +47,7 @@ def read_file(path: str | Path) -> Document:
 
 def is_spelled_out(text: str) -> bool:
     """Whether the text is a field itself, rather than a file's name."""
-    return looks_like_pattern(text) or bool(_ROWS.fullmatch(text.encode(errors="replace")))
+    return looks_like_pattern(text) or looks_like_rows(text.encode(errors="replace"))
 
 
 def spelled_out(text: str) -> Document:
@@ -94,10 +94,8 @@ def read_field(field: Any, rule: str | None = None) -> Pattern | Bits:
         return as_bits(field)
     if looks_like_image(field.data, field.name):
         return read_image(field.data, field.name)
-    if rows := _ROWS.fullmatch(field.data):
-        text = rows[1].strip()
-        between_rows = rb"[\r\n]+" if len(text.splitlines()) > 1 else rb"[\s,;/]+"
-        return as_bits([row.decode() for row in re.split(between_rows, text)])
+    if looks_like_rows(field.data, field.name):
+        return as_bits(read_rows(field.data, field.name))
     pattern = read_pattern(field.data, field.name, rule=rule)
     if pattern.cropped:
         warnings.warn(

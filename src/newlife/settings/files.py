@@ -30,6 +30,8 @@ def read_toml(data: bytes, origin: str) -> dict[str, Any]:
     if len(data) > MAX_SETTINGS_BYTES:
         limit = f"{MAX_SETTINGS_BYTES // 2**20} MiB"
         raise InputError(f"{origin}: It is past the limit of {limit}. Give the field as a file.")
+    if not data.strip():
+        raise InputError(f"{origin}: It is empty. Check that all of it was copied.")
     try:
         return tomllib.loads(data.decode("utf-8-sig"))
     except UnicodeDecodeError:
