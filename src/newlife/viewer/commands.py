@@ -19,7 +19,7 @@ from newlife.viewer.identifying import identify
 from newlife.viewer.inspector import nearest_cell
 from newlife.viewer.player import Player
 from newlife.viewer.recipes import change_settings, pattern_file, settings_file
-from newlife.viewer.timeline import TRAIL, Start, Timeline, opened
+from newlife.viewer.timeline import Start, Timeline, opened, trail_of
 
 
 @dataclass(eq=False)
@@ -123,6 +123,8 @@ def _saved(suffix: str, timeline: Timeline) -> tuple[Header, bytes]:
     stem = re.sub(r"\W+", "-", PurePath(start.title).stem.lower()).strip("-")[:60] or "universe"
     if suffix == ".toml":
         return {"type": "file", "name": f"{stem}.toml"}, settings_file(start.universe)
-    is_pattern = suffix in (".rle", ".mc")
-    data = pattern_file(present, suffix) if is_pattern else present.export(suffix, trail=TRAIL)
+    if suffix in (".rle", ".mc"):
+        data = pattern_file(present, suffix)
+    else:
+        data = present.export(suffix, trail=trail_of(present))
     return {"type": "file", "name": f"{stem}-{str(present.time)[:30]}{suffix}"}, data

@@ -1,6 +1,5 @@
 """What a page is shown: a colour for each block in view, and the numbers beside it."""
 
-import math
 from typing import Any
 
 import numpy as np
@@ -17,15 +16,14 @@ from newlife.viewer.edits import grid_of
 from newlife.viewer.inspector import describe_cell
 from newlife.viewer.messages import MAX_FILE_BYTES, MAX_FRAME_SIDE, MAX_STROKE, Look
 from newlife.viewer.recipes import panel
-from newlife.viewer.timeline import TRAIL, AnyUniverse, Start
+from newlife.viewer.timeline import AnyUniverse, Start, trail_of
 
 Header = dict[str, Any]
 
-_MOST_TRAIL_MARKS = 100_000
 _MOST_DISCS = 1200
 _MOST_RINGS = 200
 _FLASH_STEPS = 4
-_MOST_CELLS_FOR_DISCS = 100_000
+_MOST_CELLS_FOR_DISCS = 50_000
 _MOST_SAMPLES = 400
 _MOST_COMMENTS, _LONGEST_COMMENT = 60, 400
 _WIDEST_SHIFT_ON_A_GRID = 32
@@ -121,10 +119,7 @@ def scene(universe: AnyUniverse, look: Look, selected: int | None) -> tuple[Head
         sites, codes = engine.positions()
         header["discs"] = _in_view(universe, view, sites, codes, _MOST_DISCS)
         header["newborns"] = _in_view(universe, view, *engine.newborns(_FLASH_STEPS), _MOST_RINGS)
-    # In a crowd, long trails would hide the cells.
-    marks = min(math.prod(universe.size) // 3, _MOST_TRAIL_MARKS)
-    trail = min(TRAIL, marks // max(engine.population, 1))
-    return _with_pixels(header, new_life.paint(engine, view, trail), palette.ONE_BIT)
+    return _with_pixels(header, new_life.paint(engine, view, trail_of(universe)), palette.ONE_BIT)
 
 
 def _with_pixels(header: Header, pixels: palette.Pixels, ink: int) -> tuple[Header, bytes]:

@@ -10,7 +10,7 @@ from newlife.core.errors import LimitError
 from newlife.running.endings import Ending, EndingSearch
 from newlife.viewer.timeline import AnyUniverse, Timeline
 
-_SHARE = 0.04
+_SHARE = 0.025
 _MOST_CREDIT = 0.05
 _LONGEST_TURN = 0.01
 _SECONDS_BETWEEN_GLANCES = 0.1

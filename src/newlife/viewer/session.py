@@ -9,6 +9,7 @@ from collections.abc import Callable, Iterator
 from concurrent.futures import Future
 from time import perf_counter
 
+from newlife.api.life import Life
 from newlife.api.sources import load_bytes
 from newlife.core.errors import NewLifeError, SettingError
 from newlife.viewer import frames
@@ -17,7 +18,7 @@ from newlife.viewer.messages import Change, Message, read_message
 from newlife.viewer.player import Player
 from newlife.viewer.timeline import AnyUniverse, Timeline, opened
 
-_DRAWING_SHARE = 0.08
+_DRAWING_SHARE = 0.07
 """Of the time, at full speed."""
 _SECONDS_BETWEEN_FRAMES = 1 / 40
 _OUT_OF_MEMORY = "This machine's memory ran out. Use a smaller size or population."
@@ -53,11 +54,11 @@ class Session:
 
     def snapshot(self) -> AnyUniverse:
         """The universe on show, sharing nothing with it."""
-        saved: Future[bytes] = Future()
+        saved: Future[AnyUniverse] = Future()
 
         def save() -> None:
             try:
-                saved.set_result(self._timeline.present.export(".npz"))
+                saved.set_result(detached(self._timeline.present))
             except Exception as error:
                 saved.set_exception(error)
 
@@ -66,8 +67,7 @@ class Session:
         else:
             self._thread.join()
             save()
-        universe: AnyUniverse = load_bytes(saved.result(), "the viewer.npz")
-        return universe
+        return saved.result()
 
     def close(self) -> None:
         self._open = False
@@ -132,6 +132,15 @@ class Session:
             "canUndo": timeline.can_undo,
             "canStepBack": timeline.can_step_back,
         }
+
+
+def detached(universe: AnyUniverse) -> AnyUniverse:
+    """A copy that another thread may use. Life's own copies share HashLife's store."""
+    if not isinstance(universe, Life):
+        return universe.copy()
+    plan = {"steps": universe.settings.steps, "until": universe.settings.until}
+    twin: Life = load_bytes(universe.export(".npz"), "the universe.npz", **plan)
+    return twin
 
 
 @contextlib.contextmanager

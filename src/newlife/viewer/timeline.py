@@ -12,6 +12,7 @@ only when nothing else can.
 """
 
 import itertools
+import math
 from collections.abc import Callable, Iterable
 from time import perf_counter
 from typing import Any, NamedTuple
@@ -26,11 +27,11 @@ AnyUniverse = NewLife | Life
 
 MOST_CHECKPOINTS = 100
 MOST_BYTES = 512 * 2**20
-TRAIL = 40
-"""The length of New Life's trails, in steps."""
 
+_LONGEST_TRAIL = 40
+_MOST_TRAIL_MARKS = 100_000
 _SECONDS_BETWEEN_CHECKPOINTS = 0.1
-_COPYING_SHARE = 0.02
+_COPYING_SHARE = 0.015
 _OPENINGS = itertools.count()
 
 
@@ -56,6 +57,7 @@ def opened(universe: AnyUniverse, title: str) -> Start:
 
 class Timeline:
     present: AnyUniverse
+    _trail: int
 
     def __init__(self, start: Start) -> None:
         self._checkpoints = [Checkpoint(start.universe, start, True)]
@@ -90,7 +92,7 @@ class Timeline:
 
     def ran_for(self, seconds: float) -> None:
         """Note that the present has been run on."""
-        self.revision += 1
+        self._note_change()
         self._unsaved_seconds += seconds
         if self._unsaved_seconds >= self._spacing:
             began = perf_counter()
@@ -108,7 +110,7 @@ class Timeline:
         """Take the engine that a run ended with: a copy, perhaps from a little earlier."""
         self._forget_after(engine.time)
         self.present._engine = engine
-        self.revision += 1
+        self._note_change()
 
     def edit(self, change: Callable[[AnyUniverse], object], start: Start | None = None) -> None:
         """If the change fails, nothing has changed. One made before any step moves the start."""
@@ -129,14 +131,19 @@ class Timeline:
     def _replace(self, universe: AnyUniverse, start: Start) -> None:
         if self.present.time != self._checkpoints[-1].universe.time:
             self._checkpoints.append(Checkpoint(self.present, self.start, False))
-        self.present = _with_trails(universe.copy())
+        self._resume(universe)
         self._keep(Checkpoint(universe, start, True))
-        self._unsaved_seconds = 0
-        self.revision += 1
 
-    def _resume(self) -> None:
-        self.present = _with_trails(self._checkpoints[-1].universe.copy())
+    def _resume(self, universe: AnyUniverse | None = None) -> None:
+        self.present = (universe or self._checkpoints[-1].universe).copy()
+        self._unsaved_seconds, self._trail = 0.0, -1
+        self._note_change()
+
+    def _note_change(self) -> None:
         self.revision += 1
+        if isinstance(self.present, NewLife) and self._trail != (trail := trail_of(self.present)):
+            self._trail = trail
+            self.present.engine.keep_trails(trail)
 
     def _forget_after(self, time: int) -> None:
         while self._checkpoints[-1].universe.time > time:
@@ -168,10 +175,12 @@ class Timeline:
         return sum(size for address, size in held.items() if address not in shared)
 
 
-def _with_trails(universe: AnyUniverse) -> AnyUniverse:
-    if isinstance(universe, NewLife):
-        universe.engine.keep_trails(TRAIL)
-    return universe
+def trail_of(universe: AnyUniverse) -> int:
+    """In steps. In a crowd, long trails would hide the cells and slow the engine."""
+    if isinstance(universe, Life):
+        return 0
+    marks = min(math.prod(universe.size) // 3, _MOST_TRAIL_MARKS)
+    return min(_LONGEST_TRAIL, marks // max(universe.population, 1))
 
 
 def _arrays_in(objects: Iterable[Any]) -> dict[int, int]:

@@ -5,11 +5,10 @@ from typing import Any
 
 import anywidget
 
-from newlife.api.sources import load_bytes
 from newlife.viewer.commands import Page
 from newlife.viewer.frames import Header
 from newlife.viewer.page import module
-from newlife.viewer.session import Session
+from newlife.viewer.session import Session, detached
 from newlife.viewer.timeline import AnyUniverse
 
 
@@ -20,10 +19,7 @@ class Viewer(anywidget.AnyWidget):
 
     def __init__(self, universe: Any, height: int) -> None:
         self._pages: dict[str, Page] = {}
-        # Unlike `copy`, a save shares no HashLife store with the notebook's thread.
-        twin = load_bytes(universe.export(".npz"), "the universe.npz")
-        twin.configure(steps=universe.settings.steps, until=universe.settings.until)
-        self._session = Session(twin, universe.settings.title)
+        self._session = Session(detached(universe), universe.settings.title)
         super().__init__(layout={"height": f"{height}px"})
         self.on_msg(self._receive)
 

@@ -3,6 +3,7 @@
 const SURROUND = "#05070a";
 const RING_MILLISECONDS = 650;
 const MOST_RINGS = 36;
+const MOST_FLASHES = 12;
 const SCALE_FOR_LINES = 7;
 const TURN = 2 * Math.PI;
 
@@ -142,7 +143,8 @@ export class Stage {
       context.fill();
     }
     context.fillStyle = context.strokeStyle = "#fff";
-    for (const [x, y] of newborns.filter(([, , age]) => age === 0)) {
+    const newest = newborns.filter(([, , age]) => age === 0);
+    for (const [x, y] of newest.length <= MOST_FLASHES ? newest : []) {
       this.#circle(x, y, radius);
       context.fill();
     }
