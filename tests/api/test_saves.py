@@ -85,7 +85,7 @@ def test_a_newer_format_says_to_upgrade():
 
 
 ODD = st.sampled_from(
-    [None, -1, 0, 3, 2**62, 2**70, 0.5, "custom", "none", "auto", [], {}, [[1]], True]
+    [None, -1, 0, 3, 2**61, 2**63, 2**70, 0.5, "custom", "none", "auto", [], {}, [[1]], True]
 )
 
 

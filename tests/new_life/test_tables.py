@@ -3,6 +3,7 @@ from collections import Counter
 from hypothesis import given
 from hypothesis import strategies as st
 
+import newlife
 from tests.new_life.support import start_both, starts
 
 
@@ -32,6 +33,13 @@ def test_the_history_equals_the_reference(start, steps, every):
     assert [
         dict(zip(history.dtype.names, row, strict=True)) for row in history.tolist()
     ] == expected
+
+
+def test_a_thin_history_passes_quickly_over_the_time_after_extinction():
+    universe = newlife.NewLife(size=10, cells=[[0, 0, 1]], max_age=3)
+    history = universe.run(10**18, history=True, every=4 * 10**17).history
+    assert history["time"].tolist() == [0, 4 * 10**17, 8 * 10**17, 10**18]
+    assert history["coverage"].tolist() == [0.01, 0.03, 0.03, 0.03]
 
 
 @given(starts(), st.integers(0, 20))

@@ -7,6 +7,7 @@ from newlife.core.recorder import Columns
 from newlife.formats.tables import joined
 
 _MOST_SAMPLES = 4096
+_LONG_STRIDE = 4096
 
 
 class Sampler:
@@ -26,7 +27,9 @@ class Sampler:
         self._start: int | None = None
 
     def next_stop(self, time: int) -> int | None:
-        return None if self.every_step else time + (self._steps_to_sample(time) or self.stride)
+        if self.every_step and self.stride < _LONG_STRIDE:
+            return None
+        return time + (self._steps_to_sample(time) or self.stride)
 
     def record(self, rows: Columns) -> None:
         first = self._steps_to_sample(int(rows["time"][0]))

@@ -81,14 +81,21 @@ class Run(Generic[AnyEngine]):
         while engine.time < target and not self._early_ending():
             stops = (recorder.next_stop(engine.time) or target for recorder in self._recorders)
             steps = min([target, *stops]) - engine.time
-            if not self._tracing:
+            if not self._tracing or self._can_skip():
                 if engine.advance(steps) and self._recorders:
-                    self._record(engine.watch(self._probe))
+                    self._record(self._last_row if self._tracing else engine.watch(self._probe))
             elif engine.population:
                 self._record(engine.trace(steps))
             else:
                 self._record(self._last_row.repeat(engine.advance(min(steps, _MOST_IDLE_ROWS)), 0))
             yield
+
+    def _can_skip(self) -> bool:
+        """After extinction no row changes, so only those that a recorder keeps are needed."""
+        time = self.engine.time
+        return not self.engine.population and all(
+            not recorder.every_step or recorder.next_stop(time) for recorder in self._recorders
+        )
 
     def _early_ending(self) -> Ending | None:
         if not (self._goal and self._goal.stop):

@@ -1,6 +1,7 @@
 """The settings of the two automata."""
 
 import os
+import re
 from collections.abc import Callable, Mapping
 from typing import Any, ClassVar, Self
 
@@ -141,6 +142,8 @@ def _cells(value: Any) -> Any:
     value = values.listed(value)
     if isinstance(value, list | tuple) or getattr(value, "shape", None):
         return value
+    if isinstance(value, str) and re.fullmatch(r"\(?\d+, ?\d{1,2}\b.*", value):
+        raise ValueError(f"{values.shown(value)} is not a list. Write it as [[x, y, code], ...].")
     return None if value is None else whole_number(value, 0, MAX_POPULATION)
 
 
