@@ -36,7 +36,7 @@ def test_the_history_equals_the_reference(start, steps, every):
 
 
 def test_a_thin_history_passes_quickly_over_the_time_after_extinction():
-    universe = newlife.NewLife(size=10, cells=[[0, 0, 1]], max_age=3)
+    universe = newlife.NewLife(size=10, cells=[[0, 0, 1]], max_age=3, move=lambda *seen: 2)
     history = universe.run(10**18, history=True, every=4 * 10**17).history
     assert history["time"].tolist() == [0, 4 * 10**17, 8 * 10**17, 10**18]
     assert history["coverage"].tolist() == [0.01, 0.03, 0.03, 0.03]
