@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from newlife.api.fields import as_sites, label_of, packed, read_field
-from newlife.api.universe import Course, Universe, documented, population_goal
+from newlife.api.universe import Universe
 from newlife.core.errors import LimitError, SettingError
 from newlife.core.pattern import Box, Cells, Pattern
 from newlife.core.randomness import Purpose, random_rows, stream
@@ -21,7 +21,7 @@ from newlife.render import life as render
 from newlife.render.palette import Pixels
 from newlife.render.views import View, view_of, with_margin
 from newlife.running.endings import Ending
-from newlife.running.run import Run
+from newlife.running.run import Course, Run, population_goal
 from newlife.settings.limits import MAX_SOUP_SITES
 from newlife.settings.models import DEFAULT_SIZE, LifeSettings
 from newlife.settings.pictures import PictureSettings
@@ -31,7 +31,7 @@ from newlife.settings.values import CUSTOM
 _SOUP_DENSITY = 0.5
 
 
-@documented(LifeSettings)
+@LifeSettings.listed_in_docstring
 class Life(Universe[LifeSettings, LifeEngine]):
     """Starts from a `field`, from `cells` as a list of (x, y), or else from a random soup."""
 

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from newlife.api.fields import Bits, as_sites, label_of, packed, read_field
 from newlife.api.lineage import Lineage
-from newlife.api.universe import Course, Universe, documented, population_goal
+from newlife.api.universe import Universe
 from newlife.core.engine import Probe
 from newlife.core.errors import InputError, SettingError
 from newlife.core.pattern import Box, Pattern
@@ -25,7 +25,7 @@ from newlife.new_life.state import UNLIMITED
 from newlife.render import new_life as render
 from newlife.render.palette import Pixels
 from newlife.render.views import View
-from newlife.running.run import Run
+from newlife.running.run import Course, Run, population_goal
 from newlife.settings.goals import Goal
 from newlife.settings.limits import MAX_POPULATION, MAX_SIDE
 from newlife.settings.models import CODE_COUNTS, DEFAULT_SIZE, MIN_SIDE, NewLifeSettings
@@ -38,7 +38,7 @@ CELL = np.dtype(
 _MOST_CELLS_REPORTED = 1000
 
 
-@documented(NewLifeSettings)
+@NewLifeSettings.listed_in_docstring
 class NewLife(Universe[NewLifeSettings, NewLifeEngine]):
     """Cells that walk over a field of bits, and breed where they meet."""
 

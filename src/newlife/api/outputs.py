@@ -6,18 +6,18 @@ from typing import IO, TYPE_CHECKING, Any
 
 from newlife.api.ancestry import CodeCounts, Family
 from newlife.api.recorders import Outline, Sampler
-from newlife.core.errors import InputError, NewLifeError
+from newlife.core.errors import InputError, NewLifeError, SettingError
 from newlife.core.files import Output, PathLike, same_file, suffix_of
+from newlife.core.pattern import Box
 from newlife.core.recorder import Columns, Recorder
 from newlife.formats.tables import TABLES, MemoryTable, Table
 from newlife.render.ancestry import code_shares_figure, family_figure
 from newlife.render.plots import PLOT_SUFFIXES, history_figure, save_figure
 from newlife.settings.limits import MAX_TIME
-from newlife.settings.pictures import PictureSettings
+from newlife.settings.pictures import MOST_AUTOMATIC_FRAMES, PictureSettings
 
 if TYPE_CHECKING:
     from newlife.api.universe import Universe
-    from newlife.render.views import View
 
 MOVIE_SUFFIXES = ".gif", ".mp4"
 
@@ -62,6 +62,10 @@ class Outputs:
     def has_movie(self) -> bool:
         return bool(self._movies)
 
+    @property
+    def every(self) -> int | None:
+        return self._pictures.every
+
     def add_file(self, path: PathLike) -> None:
         if (suffix := suffix_of(path)) not in MOVIE_SUFFIXES:
             write = self._universe._writer(path, self._pictures, MOVIE_SUFFIXES)
@@ -84,25 +88,28 @@ class Outputs:
 
         self._add_table("history", target, recorder)
 
-    def add_lineage(self, target: PathLike | bool, family: Family | None = None) -> None:
+    def add_ancestry(
+        self, lineage: PathLike | bool | None, tree: PathLike | None, tree_of: Any
+    ) -> None:
+        """The dead can be read only once, so one recorder serves both."""
+        if tree_of is not None and not tree:
+            raise SettingError("tree_of", "It picks a family tree's cell. Ask for that too.")
+        family = Family(tree_of)
+
         def recorder(table: Table) -> Recorder:
-            return self._universe._lineage(family.before(table) if family else table, self._stack)
+            return self._universe._lineage(family.before(table) if tree else table, self._stack)
 
-        self._add_table("lineage", target, recorder)
-
-    def add_family_tree(self, path: PathLike, cell: Any, lineage: PathLike | bool | None) -> None:
-        """The dead can be read only once, so a `lineage` that is asked for too is added here."""
-        suffix, family = check_suffix(path, PLOT_SUFFIXES), Family(cell)
-        output = self._open(path)
         if lineage:
-            self.add_lineage(lineage, family)
-        else:
+            self._add_table("lineage", lineage, recorder)
+        elif tree:
             self.recorders.append(self._universe._lineage(family, self._stack))
+        if tree:
+            suffix, output = check_suffix(tree, PLOT_SUFFIXES), self._open(tree)
 
-        def draw() -> None:
-            save_figure(family_figure(family.kin()), output.file, suffix)
+            def draw() -> None:
+                save_figure(family_figure(family.kin()), output.file, suffix)
 
-        self.recorders.append(_Filed(Sampler((), MAX_TIME, lambda _: None, draw), output))
+            self.recorders.append(_Filed(Sampler((), MAX_TIME, lambda _: None, draw), output))
 
     def add_code_shares(self, path: PathLike) -> None:
         if self._universe.births is None:
@@ -124,11 +131,16 @@ class Outputs:
 
         self.recorders.append(_Filed(Outline(self._universe._PLOTTED, draw), output))
 
-    def start_movies(self, view: "View", every: int) -> None:
+    def start_movies(self, box: Box | None, steps: int) -> None:
+        """They show this box, or else the present one, for a run of so many steps."""
+        if not self._movies:
+            return
+        universe, every = self._universe, self.every or max(-(-steps // MOST_AUTOMATIC_FRAMES), 1)
+        view = universe._view(box or universe._box(), self._pictures)
         for output, movie in self._movies:
 
             def shoot(_: Columns, movie: Any = movie) -> None:
-                movie.add(self._universe._draw(view, self._pictures))
+                movie.add(universe._draw(view, self._pictures))
 
             self.recorders.append(_Filed(Sampler((), every, shoot, movie.close), output))
 

@@ -12,10 +12,9 @@ from numpy.typing import NDArray
 
 import newlife
 from newlife.api.outputs import Outputs, check_suffix
-from newlife.api.recorders import Survey
+from newlife.api.performing import Progress, perform, rehearse
 from newlife.api.report import Interrupted, Report
-from newlife.core.engine import Probe
-from newlife.core.errors import InputError, NewLifeError, SettingError, import_extra
+from newlife.core.errors import InputError, SettingError, import_extra
 from newlife.core.files import PathLike, whole_file
 from newlife.core.pattern import Box
 from newlife.core.recorder import Columns, Recorder
@@ -23,41 +22,22 @@ from newlife.formats.archives import Archive, write_archive
 from newlife.formats.tables import Table
 from newlife.render.palette import Pixels
 from newlife.render.views import View, as_image, view_of
-from newlife.running.endings import AnyEngine, Ending
-from newlife.running.interrupts import HeldInterrupt
-from newlife.running.run import Run
+from newlife.running.endings import AnyEngine
+from newlife.running.run import Course
 from newlife.settings.models import Settings
-from newlife.settings.pictures import MOST_AUTOMATIC_FRAMES, PictureSettings
+from newlife.settings.pictures import PictureSettings
 
 if TYPE_CHECKING:
     from PIL.Image import Image
 
 AnySettings = TypeVar("AnySettings", bound=Settings)
-Progress = Callable[[int, int], None]
-"""Told the steps taken, and the most that will be."""
-Course = Callable[[AnyEngine, Sequence[Recorder]], Run[AnyEngine]]
-"""What starts a run."""
-Kind = TypeVar("Kind", bound=type)
-
-
-def documented(settings: type[Settings]) -> Callable[[Kind], Kind]:
-    """List the settings in a class's docstring, where `help` and notebooks look."""
-
-    def extend(kind: Kind) -> Kind:
-        lines = (f"    {each.name}: {each.help}" for each in settings.describe()[1:])
-        kind.__doc__ = "\n".join([kind.__doc__ or "", "", "Keywords:", *lines])
-        return kind
-
-    return extend
-
-
-def population_goal(population: int, target: int) -> Probe:
-    """Reach or pass the target, from the side where the population is now."""
-    return Probe(("population",), (target, 2**63 - 1) if population <= target else (0, target))
 
 
 class Universe(ABC, Generic[AnySettings, AnyEngine]):
-    """Settings plus an engine."""
+    """Settings plus an engine.
+
+    What differs between the automata is in the underscored methods, which `api` alone calls.
+    """
 
     # A misspelt attribute, or `universe.max_births = 5`, fails instead of doing nothing.
     __slots__ = "_engine", "_settings", "inputs"
@@ -128,17 +108,12 @@ class Universe(ABC, Generic[AnySettings, AnyEngine]):
                 outputs.add_file(path)
             if history:
                 outputs.add_history(history)
-            if family_tree:
-                outputs.add_family_tree(family_tree, tree_of, lineage)
-            elif tree_of is not None:
-                raise SettingError("tree_of", "It picks a family tree's cell. Ask for that too.")
-            elif lineage:
-                outputs.add_lineage(lineage)
+            outputs.add_ancestry(lineage, family_tree, tree_of)
             if code_shares:
                 outputs.add_code_shares(code_shares)
             if plot:
                 outputs.add_plot(plot)
-            ending, failures = self._perform(settings, pictures, outputs, progress)
+            ending, failures = perform(self, settings, outputs, progress)
         kind, since, period = ending or (None, None, None)
         totals = settings.model, newlife.__version__, self.time, self.population, self.births
         tables: dict[str, Any] = {name: table.array for name, table in outputs.tables.items()}
@@ -153,8 +128,10 @@ class Universe(ABC, Generic[AnySettings, AnyEngine]):
         """Run on, and yield a picture at the start, after each `every` steps, and at the end."""
         settings, pictures = self._plan(steps, None), PictureSettings.check(picture_settings)
         self._prepare_picture(pictures)
-        view, _ = self._rehearse(settings, pictures)
-        end = self.time + settings.step_limit
+        box, length = self._box(), settings.step_limit
+        if not self._has_edges:
+            box, _ = rehearse(self, self._course(settings), length, None)
+        view, end = self._view(box, pictures), self.time + length
         yield as_image(self._draw(view, pictures))
         while self.time < end:
             self.run(min(pictures.every or 1, end - self.time))
@@ -227,57 +204,6 @@ class Universe(ABC, Generic[AnySettings, AnyEngine]):
         if self.time + settings.step_limit > settings.most_steps:
             raise SettingError("steps", "The run would pass the limit on time. Use fewer steps.")
         return settings
-
-    def _perform(
-        self,
-        settings: AnySettings,
-        pictures: PictureSettings,
-        outputs: Outputs,
-        progress: Progress | None,
-    ) -> tuple[Ending | None, list[NewLifeError]]:
-        """The ending is None after Ctrl-C."""
-        start, failures = self.time, []
-        try:
-            begin = self._course(settings)
-            if outputs.has_movie:
-                view, length = self._rehearse(settings, pictures, begin)
-                outputs.start_movies(
-                    view, pictures.every or max(-(-length // MOST_AUTOMATIC_FRAMES), 1)
-                )
-            stopped = False
-        except KeyboardInterrupt:
-            # Nothing has moved yet, and the outputs show that.
-            begin, stopped = self._course(self._plan(0, None)), True
-            if outputs.has_movie:
-                outputs.start_movies(self._view(self._box(), pictures), 1)
-        run = begin(self._engine, outputs.recorders)
-        with HeldInterrupt() as interrupt:
-            try:
-                for _ in run.slices():
-                    if interrupt.pressed:
-                        break
-                    if progress:
-                        progress(run.engine.time - start, settings.step_limit)
-            except NewLifeError as failure:
-                failures.append(failure)
-            self._engine = run.engine
-            failures += outputs.finish(run.present())
-        return None if stopped or interrupt.pressed else run.ending, failures
-
-    def _rehearse(
-        self, settings: AnySettings, pictures: PictureSettings, begin: Any = None
-    ) -> tuple[View, int]:
-        """A movie's view and its pace are fixed before its first frame, by a run on a copy."""
-        if self._has_edges and (pictures.every or not settings.goal):
-            return self._view(self._box(), pictures), settings.step_limit
-        twin = self.copy()
-        survey = Survey(self.time, twin._box)
-        run = (begin or self._course(settings))(twin._engine, [] if self._has_edges else [survey])
-        # The real run will meet the same limit, and report it.
-        with contextlib.suppress(NewLifeError):
-            for _ in run.slices():
-                pass
-        return self._view(survey.box, pictures), run.engine.time - self.time
 
     def _picture(self, pictures: PictureSettings) -> "Image":
         return as_image(self._draw(self._view(self._box(), pictures), pictures))

@@ -24,7 +24,7 @@ class Output:
     def __init__(self, path: PathLike) -> None:
         self.name = os.fspath(path)
         self._target = _resolved(path)
-        with self.writing():
+        with self._named_failures():
             if self._target.exists() and not self._target.is_file():
                 raise OSError("It is a folder or a device")
             if self._target.exists() and not os.access(self._target, os.W_OK):
@@ -35,7 +35,16 @@ class Output:
 
     @contextlib.contextmanager
     def writing(self) -> Iterator[None]:
-        """Put this file's name to any failure."""
+        """A failure gives the disk's space back, which may save the other outputs."""
+        with self._named_failures():
+            try:
+                yield
+            except OSError:
+                os.ftruncate(self.file.fileno(), 0)
+                raise
+
+    @contextlib.contextmanager
+    def _named_failures(self) -> Iterator[None]:
         try:
             yield
         except OSError as error:

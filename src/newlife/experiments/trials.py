@@ -7,11 +7,10 @@ import numpy as np
 
 import newlife
 from newlife.api.sources import start
-from newlife.api.universe import population_goal
 from newlife.core.errors import InputError, NewLifeError
 from newlife.core.recorder import Columns
 from newlife.experiments.workers import is_abandoned
-from newlife.running.run import Run
+from newlife.running.run import Run, population_goal
 from newlife.settings.models import Settings
 
 BATCH_SECONDS = 0.25

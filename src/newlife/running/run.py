@@ -1,6 +1,6 @@
 """The one run loop."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any, Generic
 
 import numpy as np
@@ -115,3 +115,12 @@ class Run(Generic[AnyEngine]):
         now = self.engine.time
         times = np.arange(1 - len(rows), 1).astype(np.int64 if now < 2**63 else object) + now
         return {"time": times, **dict(zip(self._probe.columns, rows.T, strict=True))}
+
+
+Course = Callable[[AnyEngine, Sequence[Recorder]], Run[AnyEngine]]
+"""What starts a run."""
+
+
+def population_goal(population: int, target: int) -> Probe:
+    """Reach or pass the target, from the side where the population is now."""
+    return Probe(("population",), (target, 2**63 - 1) if population <= target else (0, target))

@@ -2,12 +2,14 @@
 
 import functools
 from collections.abc import Callable, Mapping
-from typing import Any, NamedTuple, Self
+from typing import Any, NamedTuple, Self, TypeVar
 
 from pydantic import BaseModel, ConfigDict, Field, PlainValidator, ValidationError
 
 from newlife.core.errors import SettingError
 from newlife.settings import values
+
+Kind = TypeVar("Kind", bound=type)
 
 
 class Description(NamedTuple):
@@ -58,6 +60,13 @@ class CheckedModel(BaseModel):
             extra: Any = field.json_schema_extra
             described.append(Description(name, str(field.description), field.default, **extra))
         return described
+
+    @classmethod
+    def listed_in_docstring(cls, kind: Kind) -> Kind:
+        """Decorate a class that takes these settings, so that `help` and notebooks show them."""
+        lines = (f"    {each.name}: {each.help}" for each in cls.describe() if each.name != "model")
+        kind.__doc__ = "\n".join([kind.__doc__ or "", "", "Keywords:", *lines])
+        return kind
 
     @classmethod
     def _unknown(cls, name: str) -> str:
