@@ -22,7 +22,7 @@ if TYPE_CHECKING:
     from newlife.life.hashlife.store import Root, Store, Work
 
 # A unit of work is one stage of a node's future, or one leaf's.
-_WORK_PER_SLICE = 300_000
+_WORK_PER_SLICE = 500_000
 _WORK_PER_JUMP = 500
 """What Python adds."""
 _WORK_PER_LEVEL = 60

@@ -12,6 +12,7 @@ from newlife.core.pattern import Box, Cells, Pattern
 from newlife.core.tree import Tree
 from newlife.core.tree_building import same_cells
 from newlife.life import choice
+from newlife.life.choice import Account, Task
 from newlife.life.engine import BaseEngine, Bounds
 from newlife.life.plane import MAX_COORDINATE, MAX_TILES, PlaneEngine
 from newlife.life.tree_engine import TreeEngine, lazy_store
@@ -20,9 +21,6 @@ from newlife.settings.life_limits import Algorithm
 from newlife.settings.rule import CONWAY, Rule
 
 _PROBE_STEPS = 8
-_PROBE_SHARE = 4
-_LOOK = 1_000_000
-_HOUR = 3600 * 10**9
 
 
 class UnboundedEngine(BaseEngine):
@@ -33,9 +31,8 @@ class UnboundedEngine(BaseEngine):
     def __init__(self, rule: Rule, time: int, algorithm: Algorithm, memory_limit: int) -> None:
         super().__init__(rule, time)
         self._algorithm = algorithm
-        self._visit = choice.CONWAY_VISIT if rule == CONWAY else choice.OTHER_VISIT
         self._store = lazy_store(self._kernel_rule, memory_limit)
-        self._hold(PlaneEngine(rule, time))
+        self._held: PlaneEngine | TreeEngine = PlaneEngine(rule, time)
         self._forget_costs()
 
     @property
@@ -93,25 +90,19 @@ class UnboundedEngine(BaseEngine):
         self._as_tiles().add_rows(rows, width, left, top)
 
     def start_from(self, tree: Tree) -> None:
-        self._hold(TreeEngine(self.rule, tree, self._held.time, self._store))
+        self._held = TreeEngine(self.rule, tree, self._held.time, self._store)
 
     @property
     def row_type(self) -> type:
         return self._held.row_type
 
-    def _hold(self, engine: PlaneEngine | TreeEngine) -> None:
-        self._held = engine
-        self._stint = self._next_look = 0
-
     def _forget_costs(self) -> None:
-        self._account = choice.Account()
-        self._awake = self._tile_count = self._stint = self._next_look = 0
-        self._hashlife_fits = True
+        self._account = Account(choice.CONWAY_VISIT if self.rule == CONWAY else choice.OTHER_VISIT)
 
     def _as_tiles(self) -> PlaneEngine:
-        if not isinstance(tiles := self._held, PlaneEngine):
-            self._hold(tiles := self._tiles_of(self._held.tree()))
-        return tiles
+        if not isinstance(self._held, PlaneEngine):
+            self._held = self._tiles_of(self._held.tree())
+        return self._held
 
     def _tiles_of(self, tree: Tree) -> PlaneEngine:
         tiles = PlaneEngine(self.rule, self._held.time)
@@ -139,91 +130,65 @@ class UnboundedEngine(BaseEngine):
 
     def _take_some(self, steps: int, recording: Recording) -> int:
         """Take steps, or else change the algorithm. Returns the cost."""
+        task = Task(steps, len(recording.rows) > 0, recording.fingerprint >= 0)
         if isinstance(self._held, PlaneEngine):
-            return self._take_with_tiles(self._held, steps, recording)
-        return self._take_with_hashlife(self._held, steps, recording)
+            return self._take_with_tiles(self._held, task, recording)
+        return self._take_with_hashlife(self._held, task, recording)
 
-    def _tile_cost(self, steps: int, recording: Recording) -> int:
-        """Tiles take two steps a visit, unless each is recorded."""
-        if not len(recording.rows):
-            return steps * self._awake * self._visit // 2
-        hashing = self._tile_count * choice.TILE_FINGERPRINT * (recording.fingerprint >= 0)
-        return steps * (self._awake * self._visit + hashing)
-
-    def _take_with_tiles(self, tiles: PlaneEngine, steps: int, recording: Recording) -> int:
+    def _take_with_tiles(self, tiles: PlaneEngine, task: Task, recording: Recording) -> int:
         account, visits = self._account, tiles.visits
+        account.see_tiles(tiles.tile_count, tiles.awake)
         if account.wants_population:
-            account.note_population(tiles.population)
-        self._awake, self._tile_count = tiles.awake, tiles.tile_count
-        ahead = self._tile_cost(steps, recording)
-        tracing = len(recording.rows) > 0
-        hopeful = not tracing or ahead > steps * choice.TRACED_STEP
-        if self._hashlife_fits and hopeful and account.favours_trial(ahead, self._tile_count):
-            return self._leave_tiles(tiles)
-        if ahead and not tracing:
-            steps = min(steps, account.tile_steps)
-        try:
-            taken = tiles.take(steps, recording)
-        except LimitError:
-            if not self._hashlife_fits:
-                raise
-            return self._leave_tiles(tiles)
-        cost = (tiles.visits - visits) * self._visit
-        account.note_tiles(cost, taken)
-        return cost
-
-    def _leave_tiles(self, tiles: PlaneEngine) -> int:
+            account.see_population(tiles.population)
+        if not account.favours_trial(task):
+            try:
+                taken = tiles.take(account.tile_steps(task), recording)
+            except LimitError:
+                if not account.hashlife_fits:
+                    raise
+            else:
+                account.pay_tiles(cost := (tiles.visits - visits) * account.visit, taken)
+                return cost
         self.start_from(tiles.tree())
-        self._stint = cost = choice.CONVERSION * tiles.tile_count + 1
-        self._next_look = _PROBE_SHARE * (cost + _LOOK)
-        self._account.note_hashlife(cost, 0)
+        cost = account.pay_conversion()
+        account.plan_look(task, tiles.tile_count)
         return cost
 
-    def _take_with_hashlife(self, engine: TreeEngine, steps: int, recording: Recording) -> int:
-        account = self._account
-        if not self._stint:
-            self._awake = self._tile_count = engine.tree().leaf_count
-            cost = choice.CONVERSION * self._tile_count + self._tile_cost(steps, recording)
-            if not choice.worth_hashlife(cost) and self._return_to_tiles(engine):
+    def _take_with_hashlife(self, engine: TreeEngine, task: Task, recording: Recording) -> int:
+        account, work = self._account, engine.work_done
+        if not account.stint:
+            leaves = engine.tree().leaf_count
+            account.see_tiles(leaves, leaves)
+            if account.is_small(task) and (tiles := self._fitting_tiles(engine)):
+                self._held = tiles
                 return 0
-            self._next_look = _PROBE_SHARE * _LOOK
-        work = engine.work_done
-        engine.slice_work = max(self._next_look - self._stint, _LOOK) // choice.HASHLIFE_WORK
+            account.plan_look(task, leaves)
+        engine.slice_work = account.hashlife_work
         try:
-            taken = engine.take(steps, recording)
+            taken = engine.take(task.steps, recording)
         except LimitError:
-            if self._tile_cost(steps, recording) > _HOUR or not self._return_to_tiles(engine):
+            if account.is_hopeless_on_tiles(task) or not (tiles := self._fitting_tiles(engine)):
                 raise
-            self._hashlife_fits = False
+            self._held, account.hashlife_fits = tiles, False
             return 0
-        cost = (engine.work_done - work) * choice.HASHLIFE_WORK + 1
-        self._stint += cost
-        account.note_hashlife(cost, self._tile_cost(taken, recording))
-        if self._stint >= self._next_look and (taken < steps or self._stint > choice.SLICE):
-            self._look_at_tiles(engine, steps - taken, recording)
+        cost = (engine.work_done - work) * choice.HASHLIFE_WORK
+        account.pay_hashlife(cost, task._replace(steps=taken))
+        if account.wants_look(task := task._replace(steps=task.steps - taken)):
+            self._look_at_tiles(engine, task)
         return cost
 
-    def _look_at_tiles(self, engine: TreeEngine, steps: int, recording: Recording) -> None:
+    def _look_at_tiles(self, engine: TreeEngine, task: Task) -> None:
         """Measure what tiles would cost by now, and go back to them if HashLife has lost."""
-        leaves = engine.tree().leaf_count
-        conversion = choice.CONVERSION * leaves + _LOOK
-        allowance = self._account.allowance(self._tile_cost(steps, recording))
-        # The less it would change, the less is spent on measuring.
-        affordable = conversion * _PROBE_SHARE + max(min(allowance, 16 * conversion), 0)
-        if (affordable <= self._stint or allowance + conversion <= 0) and (
-            tiles := self._fitting_tiles(engine)
-        ):
+        account, leaves = self._account, engine.tree().leaf_count
+        if account.wants_probe(task, leaves) and (tiles := self._fitting_tiles(engine)):
             probe = tiles.copy()
             with contextlib.suppress(LimitError):
                 probe.advance(_PROBE_STEPS)
-            self._awake, self._tile_count = probe.awake, probe.tile_count
-            allowance = self._account.allowance(self._tile_cost(steps, recording))
-            if allowance <= 0:
-                tiles.awake = probe.awake
-                self._account.note_hashlife(conversion, 0)
-                return self._hold(tiles)
-        pause = max(allowance + conversion, _PROBE_SHARE * conversion * (allowance > 0), conversion)
-        self._next_look = self._stint + min(pause, self._stint)
+            account.see_tiles(probe.tile_count, probe.awake)
+            if account.allowance(task) <= 0:
+                account.pay_conversion()
+                self._held, tiles.awake = tiles, probe.awake
+        account.plan_look(task, leaves)
 
     def _fitting_tiles(self, engine: TreeEngine) -> PlaneEngine | None:
         """Well within their limits, so that they can go on for a while."""
@@ -232,8 +197,3 @@ class UnboundedEngine(BaseEngine):
             with contextlib.suppress(LimitError):
                 return self._tiles_of(tree)
         return None
-
-    def _return_to_tiles(self, engine: TreeEngine) -> bool:
-        if tiles := self._fitting_tiles(engine):
-            self._hold(tiles)
-        return tiles is not None

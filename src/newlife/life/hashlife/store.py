@@ -21,6 +21,8 @@ from newlife.life.logic import KernelRule
 
 _LEAST_NODES = 4096
 _GROWTH = 4
+_NODES_IN_CACHE = 2**20
+"""With more, work waits for memory and counts double."""
 _NODES_PER_WORK = 16
 _LEAST_LEVEL = LEAF_LEVEL + 1
 _CORNERS = np.fliplr(np.eye(4, dtype=np.uint32))
@@ -123,7 +125,8 @@ class Store:
                 self._plan_room(ROOM)
             if self._chores:
                 return self._do_chore(), None
-            done = work_on(self._pool, self._rule, work.jump, budget)
+            weight = 1 + (self._used > _NODES_IN_CACHE)
+            done = weight * work_on(self._pool, self._rule, work.jump, budget // weight + 1)
             top = len(work.nodes) - 1
             if work.jump.level[0] < top:
                 return done, None
