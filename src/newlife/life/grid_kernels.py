@@ -242,12 +242,14 @@ def list_cells(grid: Grid, left: int, top: int, cells: Cells) -> None:
 
 @kernel
 def draw(grid: Grid, left: int, top: int, view: View) -> None:
+    right = view.left + view.counts.shape[1]
     for y in range(grid.height):
         if 0 <= ((top + y) >> view.shift) - view.top < len(view.counts):
             for word in range(len(grid.inside)):
                 for bit in range(8 if _sites(grid, y, word) else 0):
                     x = left + bit * grid.span + 8 * word
-                    draw_word(view, _eight_sites(grid, y, bit, word), x, top + y)
+                    if (x + 7) >> view.shift >= view.left and x >> view.shift < right:
+                        draw_word(view, _eight_sites(grid, y, bit, word), x, top + y)
 
 
 @kernel
