@@ -145,6 +145,7 @@ def rate(browser: Browser) -> Iterator[bool]:
         "New Life, defaults": {"seed": 1},
         "New Life, 1024x1024, 65,536 cells": new_life(1024, 65_536),
         "Life, 4096x4096 torus": life(4096),
+        "Life, 16384x16384 torus": life(16384),
         "Life, 4096x4096, tiles": {"rule": "B3/S23", "size": 4096, "algorithm": "tiles", "seed": 1},
     }.items():
         with viewing(browser, settings) as page:

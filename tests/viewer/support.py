@@ -14,7 +14,7 @@ class Visitor:
     def __init__(self, session):
         self.session, self._inbox = session, queue.SimpleQueue()
         self.page = session.join(lambda *sent: self._inbox.put(sent))
-        self.last, self.errors = {}, []
+        self.last, self.errors, self.rate = {}, [], 15
         self.look()
         self.settle()
 
@@ -42,7 +42,7 @@ class Visitor:
         self.send("example", name="marker")
         self.until("error", lambda header: "'marker'" in header["text"])
         self.errors.pop()
-        self.send("speed", rate=self.last.get("frame", {}).get("rate", 15))
+        self.send("speed", rate=self.rate)
         return self.until("frame")
 
     def do(self, kind, data=b"", **fields):
@@ -50,7 +50,8 @@ class Visitor:
         return self.settle()
 
     def play_until(self, holds, rate=None):
-        self.do("speed", rate=rate)
+        self.rate = rate
+        assert self.settle()["rate"] == rate
         self.send("play")
         return self.until("frame", holds)
 

@@ -11,10 +11,11 @@ from newlife.api.life import Life
 from newlife.api.new_life import NewLife
 from newlife.api.sources import example_source, load_bytes, open_source
 from newlife.core.errors import InputError
+from newlife.render.views import View
 from newlife.settings.files import example_names
 from newlife.viewer import messages
 from newlife.viewer.edits import apply_stamp, apply_stroke
-from newlife.viewer.frames import Header, view_for
+from newlife.viewer.frames import Header, covers, view_for
 from newlife.viewer.identifying import identify
 from newlife.viewer.inspector import nearest_cell
 from newlife.viewer.player import Player
@@ -34,6 +35,7 @@ class Page:
     impatient: bool = True
     """It has asked for something, and the next frame is the answer."""
     shown: object = None
+    painted: View | None = None
     introduced: Start | None = None
     cancelled: threading.Event = field(default_factory=threading.Event)
     """Stops its Identify."""
@@ -48,9 +50,10 @@ def obey(
             page.ready = True
             return
         case messages.Look():
-            last, page.look = page.look, message
-            same_view = last and view_for(present, last) == view_for(present, message)
-            if same_view and not (message.bounds or message.follow):
+            page.look, view = message, view_for(present, message)
+            # Closer in, New Life's frames gain detail, and Life's would only repeat it.
+            part_will_do = isinstance(present, Life) and page.painted and covers(page.painted, view)
+            if (part_will_do or page.painted == view) and not (message.bounds or message.follow):
                 return
         case messages.Button():
             _press(message, page, timeline, player)

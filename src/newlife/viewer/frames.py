@@ -6,6 +6,7 @@ import numpy as np
 
 from newlife.api.life import Life
 from newlife.api.new_life import NewLife
+from newlife.core.pattern import Box
 from newlife.new_life.rules import NEIGHBORS
 from newlife.new_life.torus import Sites, places_of
 from newlife.render import life, new_life, palette
@@ -100,7 +101,14 @@ def view_for(universe: AnyUniverse, look: Look, centre: tuple[int, int] | None =
     return View(left << shift, top << shift, right - left, bottom - top, shift)
 
 
-def scene(universe: AnyUniverse, look: Look, selected: int | None) -> tuple[Header, bytes]:
+def covers(outer: View, inner: View) -> bool:
+    def box(view: View) -> Box:
+        return Box(view.left >> view.shift, view.top >> view.shift, view.width, view.height)
+
+    return outer.shift == inner.shift and box(outer).holds(box(inner))
+
+
+def scene(universe: AnyUniverse, look: Look, selected: int | None) -> tuple[View, Header, bytes]:
     header: Header = {}
     centre = None
     if isinstance(universe, NewLife) and selected is not None:
@@ -110,6 +118,10 @@ def scene(universe: AnyUniverse, look: Look, selected: int | None) -> tuple[Head
     header["view"] = view._asdict() | {"left": str(view.left), "top": str(view.top)}
     if look.bounds and isinstance(universe, Life):
         header["bounds"] = [str(number) for number in universe.box]
+    return view, *_painted(universe, view, header)
+
+
+def _painted(universe: AnyUniverse, view: View, header: Header) -> tuple[Header, bytes]:
     if view.width == 0:
         return header, b""
     if isinstance(universe, Life):

@@ -95,7 +95,7 @@ class Session:
 
     def _show(self, resting: bool) -> None:
         """A page that is not ready misses frames: none is ever queued."""
-        player, began = self._player, perf_counter()
+        present, player, began = self._timeline.present, self._player, perf_counter()
         state = self._timeline.revision, player.playing, player.rate, player.announcement
         due = resting or not player.playing or began >= self._next_frame
         for page in self._pages:
@@ -104,9 +104,9 @@ class Session:
             if page.ready and page.look and (page.impatient or (due and page.shown != state)):
                 page.shown, page.impatient = state, False
                 with _reported([page], player.pause):
-                    scene, pixels = frames.scene(self._timeline.present, page.look, page.selected)
+                    view, scene, pixels = frames.scene(present, page.look, page.selected)
                     header = {"type": "frame", **self._status(), **scene}
-                    page.ready = False
+                    page.ready, page.painted = False, view
                     page.send(header, pixels)
                 spent = (perf_counter() - began) / (_DRAWING_SHARE if player.flat_out else 0.5)
                 self._next_frame = began + max(spent, _SECONDS_BETWEEN_FRAMES)
