@@ -20,7 +20,7 @@ import newlife
 
 SIDE = 128
 NEIGHBORS = (0, -1), (1, -1), (1, 0), (1, 1), (0, 1), (-1, 1), (-1, 0), (-1, -1)
-RUN_STEPS = 2000
+RUN_STEPS = 10_000
 SWEEP_CELLS, SWEEP_SEEDS = [8, 16, 32, 64], 200
 
 

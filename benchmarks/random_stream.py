@@ -56,10 +56,10 @@ def ent() -> int:
     return 0
 
 
-def run_dieharder(name: str, seed: int, test: int) -> list[list[str]]:
+def run_dieharder(name: str, seed: int, test: int, samples: int = 100) -> list[list[str]]:
     """A row for each result: name, ntup, tsamples, psamples, p-value, assessment."""
     read = GENERATORS[name](seed)
-    command = ["dieharder", "-g", "200", "-d", str(test)]
+    command = ["dieharder", "-g", "200", "-d", str(test), "-p", str(samples)]
     with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, bufsize=0) as run:
         with contextlib.suppress(BrokenPipeError):
             while True:
@@ -83,12 +83,19 @@ def described(results: list[list[str]]) -> str:
 def dieharder() -> int:
     print(f"| test | {' | '.join(f'{name}, seed {seed}' for name, seed in STREAMS)} |")
     print("|---" * (len(STREAMS) + 1) + "|")
-    failed = False
+    failed, doubts = False, []
     for test in TESTS:
         results = [run_dieharder(name, seed, test) for name, seed in STREAMS]
         print(f"| {results[0][0][0]} | {' | '.join(map(described, results))} |", flush=True)
-        for (name, _), rows in zip(STREAMS, results, strict=True):
+        for (name, seed), rows in zip(STREAMS, results, strict=True):
             failed |= name == "newlife" and test != SUMS and any("FAILED" in row for row in rows)
+            if any("WEAK" in row for row in rows):
+                doubts.append((name, seed, test))
+    print("\n| weak test | stream | with ten times the samples |\n|---|---|---|")
+    for name, seed, test in doubts:
+        rows = run_dieharder(name, seed, test, samples=1000)
+        print(f"| {rows[0][0]} | {name}, seed {seed} | {described(rows)} |", flush=True)
+        failed |= name == "newlife" and test != SUMS and any("FAILED" in row for row in rows)
     return int(failed)
 
 

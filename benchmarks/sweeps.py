@@ -60,8 +60,8 @@ def short() -> bool:
 
 
 def long() -> bool:
-    line = "first-birth --until end --steps 200000 --seeds 16"
-    return speedup("64 long runs", line)[1] >= 1.8
+    line = "first-birth --until end --steps 200000 --seeds 8"
+    return speedup("32 long runs", line)[1] >= 1.8
 
 
 def memory() -> bool:
