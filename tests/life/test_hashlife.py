@@ -30,6 +30,12 @@ def hashlife(cells, rule=CONWAY, **options):
     return start(cells, rule, algorithm="hashlife", **options)
 
 
+def paused_in_a_jump():
+    engine = soup(2048, 2, algorithm="hashlife")
+    assert any(engine.advance(2**40) == 0 for _ in range(20))
+    return engine
+
+
 def blocks(level):
     """A square of 2^level sites a side, with a block in each leaf."""
     leaves = np.zeros((2, 16), np.uint16)
@@ -73,10 +79,8 @@ def test_a_collection_of_several_slices_can_be_left_half_done():
 
 
 def test_a_large_jump_pauses_and_may_be_cut_shorter():
-    ours = soup(1024, 2, algorithm="hashlife")
-    while ours.advance(2**40):
-        pass
-    tiles = advanced(soup(1024, 2, algorithm="tiles"), ours.time + 5)
+    ours = paused_in_a_jump()
+    tiles = advanced(soup(2048, 2, algorithm="tiles"), ours.time + 5)
     assert advanced(ours, 5).same_state(tiles)
 
 
@@ -142,9 +146,7 @@ def test_a_vast_pattern_is_stepped_and_drawn_without_being_listed():
 
 
 def test_an_edit_ends_a_jump_that_is_under_way():
-    engine = soup(1024, 2, algorithm="hashlife")
-    while engine.advance(2**40):
-        pass
+    engine = paused_in_a_jump()
     engine.set_cells(engine.cells(), False)
     engine.set_cells(np.array(list(R_PENTOMINO)), True)
     assert advanced(engine, 1103).population == 116

@@ -15,7 +15,7 @@ from typing import NamedTuple
 CONWAY_VISIT = 55
 OTHER_VISIT = 85
 """To a tile, under B3/S23 and under any other rule."""
-HASHLIFE_WORK = 130
+HASHLIFE_WORK = 160
 SLICE = 50_000_000
 
 _TILE_FINGERPRINT = 25
