@@ -70,6 +70,15 @@ def test_an_address_where_no_scheduler_listens_is_refused(monkeypatch):
             newlife.sweep(steps=1, cluster=f"tcp://127.0.0.1:{ours.getsockname()[1]}")
 
 
-def test_an_empty_address_starts_no_cluster():
+def test_an_empty_address_starts_no_cluster_and_claims_no_folder():
     with pytest.raises(newlife.SettingError, match="not an address"):
-        newlife.sweep(steps=1, cluster="")
+        newlife.sweep(out="out", steps=1, cluster="")
+    assert newlife.sweep(out="out", steps=2).rows[0]["time"] == 2
+
+
+def test_a_malformed_address_gives_one_line():
+    command = [sys.executable, "-m", "newlife", "sweep", "first-birth", "--out", "out"]
+    result = subprocess.run([*command, "--cluster", "127.0.0.1:port"], capture_output=True)
+    assert result.returncode == 2
+    assert result.stderr.startswith(b"Error: cluster: No scheduler")
+    assert result.stderr.count(b"\n") == 1

@@ -1,5 +1,6 @@
 """`newlife sweep`."""
 
+import logging
 from typing import TYPE_CHECKING, Any
 
 import click
@@ -34,6 +35,9 @@ def command(file: str, out: str, as_json: bool, **options: Any) -> None:
     from newlife.experiments.sweeps import SweepInterrupted, sweep
 
     announce_compiling()
+    if options["cluster"]:
+        # Dask logs tracebacks for a failure that the sweep reports in one line.
+        logging.disable(logging.ERROR)
     try:
         with progress_bar("runs") as progress:
             result = sweep(file, out, progress=progress, **given(options))

@@ -64,10 +64,9 @@ def open_journal(folder: Path, identity: str) -> Iterator[Journal]:
 def _claim(database: sqlite3.Connection, identity: str, folder: Path) -> None:
     database.execute("CREATE TABLE IF NOT EXISTS sweep (identity TEXT)")
     database.execute("CREATE TABLE IF NOT EXISTS runs (first INTEGER PRIMARY KEY, count, outcomes)")
-    held = database.execute("SELECT identity FROM sweep").fetchone()
-    if held is None:
-        database.execute("INSERT INTO sweep VALUES (?)", (identity,))
-    elif held != (identity,):
+    if database.execute("SELECT first FROM runs LIMIT 1").fetchone() is None:
+        database.execute("REPLACE INTO sweep (rowid, identity) VALUES (1, ?)", (identity,))
+    elif database.execute("SELECT identity FROM sweep").fetchone() != (identity,):
         raise InputError(
             f"{folder} holds a different sweep: its settings, its seeds or the version of newlife "
             "were not these. Choose another folder, or delete that one."

@@ -4,7 +4,7 @@ import contextlib
 import time
 import warnings
 from collections.abc import Callable, Iterator
-from concurrent.futures import CancelledError, Executor
+from concurrent.futures import Executor
 from typing import Any, NamedTuple
 
 from newlife.core.errors import InputError, NewLifeError, SettingError, import_extra
@@ -37,11 +37,13 @@ def cluster_pool(address: str) -> Iterator[Pool]:
     mend = "Give the address that `dask scheduler` prints, such as tcp://127.0.0.1:8786."
     if not isinstance(address, str) or not address.strip():
         raise SettingError("cluster", f"{shown(address)} is not an address. {mend}")
-    try:
-        client = distributed.Client(address, timeout=_SECONDS_TO_CONNECT, set_as_default=False)
-    except (OSError, ValueError, TypeError, RuntimeError):
-        raise SettingError("cluster", f"No scheduler answers at {shown(address)}. {mend}") from None
-    with contextlib.closing(client):
+    # One that fails to connect must be closed too, or it holds up Python's exit.
+    with contextlib.closing(distributed.Client.__new__(distributed.Client)) as client:
+        try:
+            client.__init__(address, timeout=_SECONDS_TO_CONNECT, set_as_default=False)
+        except (OSError, ValueError, TypeError, RuntimeError):
+            problem = f"No scheduler answers at {shown(address)}."
+            raise SettingError("cluster", f"{problem} {mend}") from None
         size = _counter(client)
         if not size():
             warnings.warn(f"Waiting for a worker. Start one: dask worker {address}", stacklevel=1)
@@ -49,7 +51,7 @@ def cluster_pool(address: str) -> Iterator[Pool]:
             yield Pool(client.get_executor(pure=False), size, distributed.KilledWorker)
         except NewLifeError:
             raise
-        except (Exception, CancelledError) as error:
+        except Exception as error:
             raise InputError(
                 f"The cluster at {address} failed: {str(error) or 'the connection was lost'}. "
                 "See that it is up, with this version of newlife on every machine, the "

@@ -5,7 +5,7 @@ import functools
 import os
 import tempfile
 import warnings
-from collections.abc import Callable
+from collections.abc import Callable, Generator
 from concurrent.futures import Executor
 from pathlib import Path
 from typing import Any
@@ -19,7 +19,7 @@ from newlife.experiments.executors import worker_count
 from newlife.experiments.journal import FILE_NAME, Journal, open_journal
 from newlife.experiments.plan import Plan
 from newlife.experiments.pools import Pool, cluster_pool, local_pool
-from newlife.experiments.trials import Batch, run_batch
+from newlife.experiments.trials import Batch, Outcome, run_batch
 from newlife.render.plots import save_figure
 from newlife.render.sweeps import sweep_figure
 from newlife.settings.sweeps import MAX_BEST
@@ -103,8 +103,8 @@ def sweep(
         missing = journal.missing(plan.runs)
         done = resumed = plan.runs - sum(map(len, missing))
         try:
-            with _pool(plan, missing, count, cluster, executor) as pool:
-                for first, outcomes in dispatch(plan, missing, pool):
+            with contextlib.closing(_run(plan, missing, count, cluster, executor)) as stretches:
+                for first, outcomes in stretches:
                     journal.add(first, outcomes)
                     done += len(outcomes)
                     if progress:
@@ -153,16 +153,22 @@ def _prepared(out: Any) -> Path:
     return folder
 
 
-def _pool(
+def _run(
     plan: Plan, missing: list[range], workers: int, cluster: str | None, executor: Executor | None
-) -> contextlib.AbstractContextManager[Pool]:
+) -> Generator[tuple[int, list[Outcome]], None, None]:
+    if not missing:
+        return
+    place: contextlib.AbstractContextManager[Pool]
     if executor:
-        return contextlib.nullcontext(Pool(executor, lambda: workers))
-    if cluster is not None and missing:
-        return cluster_pool(cluster)
-    # Kernels are compiled once, here, and not by every process.
-    run_batch(Batch(plan.portable(0).model_copy(update={"steps": 1}), range(1), ()))
-    return local_pool(min(workers, max(sum(map(len, missing)), 1)))
+        place = contextlib.nullcontext(Pool(executor, lambda: workers))
+    elif cluster is not None:
+        place = cluster_pool(cluster)
+    else:
+        # Kernels are compiled once, here, and not by every process.
+        run_batch(Batch(plan.portable(0).model_copy(update={"steps": 1}), range(1), ()))
+        place = local_pool(min(workers, sum(map(len, missing))))
+    with place as pool:
+        yield from dispatch(plan, missing, pool)
 
 
 def _write(result: Sweep, plan: Plan, journal: Journal) -> None:
