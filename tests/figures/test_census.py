@@ -7,7 +7,7 @@ import pytest
 
 import newlife
 from newlife.experiments.soups import CensusInterrupted
-from newlife.figures import soups
+from newlife.figures import naming, soups
 from tests.figures.support import BLINKER, BLOCK, PENTADECATHLON, census, moved
 from tests.life.reference import picture
 from tests.life.support import GLIDER, R_PENTOMINO
@@ -110,3 +110,10 @@ def test_ctrl_c_keeps_the_counts_so_far():
         newlife.census_soups(10**12, seed=3, progress=press)
     so_far = interrupt.value.census
     assert so_far == newlife.census_soups(so_far.soups, seed=3)
+
+
+def test_an_object_too_large_for_an_apgcode_is_named_by_its_prefix(monkeypatch):
+    monkeypatch.setattr(naming, "_LARGEST_PHASE", 100)
+    snake = {(x + k * 3, y) for k in range(60) for x, y in picture("oo.o o.oo")}
+    found = census(snake, rule="B/S012345678")
+    assert found.objects == {f"ov_s{len(snake)}": 1}

@@ -17,7 +17,8 @@ from newlife.settings.rule import CONWAY, Rule
 OVERSIZED = "ov_"
 """Starts the name of an object too large for an apgcode, as in Catagolue."""
 
-_MOST_CELLS = 1_000_000  # in all phases together
+_MOST_CELLS = 3_000_000  # in all phases together
+_LARGEST_PHASE = 100_000
 _MOST_REMEMBERED_CELLS = 200
 
 # Only for showing: nothing is ever recognised by this table.
@@ -96,16 +97,17 @@ def _remembered(rule: Rule, shape: bytes) -> list[str]:
 def _name(rule: Rule, shape: Sites, budget: Budget) -> str:
     engine = plane_with(rule, unpack(shape))
     phases: list[Cells] = []
-    sites, total = shape, 0
+    sites, total, fits = shape, 0, True
     while not engine.time or not np.array_equal(sites - sites[0], shape):
         total += len(sites)
-        if total <= _MOST_CELLS:
+        fits = fits and total <= _MOST_CELLS and len(sites) <= _LARGEST_PHASE
+        if fits:
             phases.append(unpack(sites))
         sites = sites_in(advance_to(engine, engine.time + 1, budget))
     period = engine.time
     prefix = f"q{period}" if sites[0] else f"p{period}" if period > 1 else f"s{len(shape)}"
     try:
-        if total <= _MOST_CELLS:
+        if fits:
             return apgcode.encode(phases, f"x{prefix}")
     except InputError:
         pass
