@@ -49,24 +49,30 @@ def report(work: str, ours: float, theirs: float) -> None:
     print(f"| {work} | {ours * 1e3:.1f} ms | {theirs * 1e3:.1f} ms | {theirs / ours:.1f}x |")
 
 
+def algorithm_for(file: Path) -> str:
+    return "HashLife" if file.suffix == ".mc" else "QuickLife"
+
+
 def compare_reading(title: str, cells: Cells, file: Path) -> None:
     file.write_bytes(content(cells, "".join(file.suffixes)))
     assert np.array_equal(read_pattern(file.read_bytes(), file.name).cells, cells)
-    runs = [run_golly(file, 1) for _ in range(REPEATS)]
-    counted = subprocess.check_output(["bgolly", "-m", "0", file], text=True).split()[-1]
+    runs = [run_golly(file, 1, algorithm_for(file)) for _ in range(REPEATS)]
+    load = ["bgolly", "-a", algorithm_for(file), "-m", "0", file]
+    counted = subprocess.check_output(load, text=True).split()[-1]
     assert int(counted.replace(",", "")) == len(cells)
     ours = best_seconds(lambda: read_pattern(file.read_bytes(), file.name))
     report(f"read {title}, `{''.join(file.suffixes)}`", ours, min(run.load_seconds for run in runs))
 
 
-def compare_writing(title: str, cells: Cells, file: Path) -> None:
+def compare_writing(title: str, file: Path) -> None:
     """Golly's time is that of loading and saving, less that of loading."""
-    pattern, load = Pattern(cells), ["bgolly", "-m", "0"]
-    save = [*load, "-o", file.with_name("saved.rle")]
-    ours = best_seconds(lambda: file.write_bytes(write_pattern(pattern, ".rle")))
+    pattern = read_pattern(file.read_bytes(), file.name)
+    load = ["bgolly", "-a", algorithm_for(file), "-m", "0"]
+    save = [*load, "-o", file.with_stem("saved")]
+    ours = best_seconds(lambda: file.write_bytes(write_pattern(pattern, file.suffix)))
     both = best_seconds(lambda: subprocess.run([*save, file], capture_output=True, check=True))
     alone = best_seconds(lambda: subprocess.run([*load, file], capture_output=True, check=True))
-    report(f"write {title}, `.rle`", ours, both - alone)
+    report(f"write {title}, `{file.suffix}`", ours, both - alone)
 
 
 def time_apgcodes() -> None:
@@ -96,11 +102,12 @@ def main() -> None:
     print("| work | newlife | bgolly | speed |\n|---|--:|--:|--:|")
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
-        for suffix in (".rle", ".rle.gz", ".cells", ".lif"):
+        for suffix in (".rle", ".rle.gz", ".cells", ".lif", ".mc"):
             compare_reading("the soup", dense, folder / f"soup{suffix}")
         compare_reading("the dust", sparse, folder / "dust.rle")
-        compare_writing("the soup", dense, folder / "soup.rle")
-        compare_writing("the dust", sparse, folder / "dust.rle")
+        compare_writing("the soup", folder / "soup.rle")
+        compare_writing("the soup", folder / "soup.mc")
+        compare_writing("the dust", folder / "dust.rle")
     time_apgcodes()
     if len(sys.argv) > 1:
         time_folder(Path(sys.argv[1]))

@@ -15,7 +15,7 @@ import sys
 from pathlib import Path
 
 from golly import run_golly
-from life import ACORN, GOSPER_GUN, rle, soup, time_run
+from life import ACORN, GOSPER_GUN, compile_kernels, rle, soup, time_run
 
 MEMORY_LIMIT = 4000
 TUNED = {"metacatacryst": 30, "gotts-dots": 40, "metapixel-galaxy": 20, "52513m": 16}
@@ -29,7 +29,7 @@ OTHERS = {
     "jagged": 22,
     "ruler": 24,
     "broken-lines": 20,
-    "totalperiodic": 28,
+    "totalperiodic": 20,
     "metapixel-p216-gun": 20,
     "loafer-gun-p8388608-linear": 22,
 }
@@ -50,6 +50,10 @@ CHOICES = [
     ("jagged", 2**16),
     ("broken-lines", 2**14),
     ("hashlife-oddity2", 2**16),
+    ("Turing-Machine-3-state", 3000),
+    ("2c5-spaceship-gun-p690", 20_000),
+    ("wicks-DRH-2002", 20_000),
+    ("maze", 8000),
 ]
 HOPELESS = 4
 """A forced algorithm is stopped once it has taken this many times as long as the automatic one."""
@@ -90,6 +94,7 @@ def against_forced(folder: Path, names: list[str], repeats: int) -> bool:
     made = {
         "soup": soup(2048, "B3/S23"),
         "small soup": soup(256, "B3/S23"),
+        "maze": soup(32, "B3/S12345"),
         "acorn": rle(ACORN),
         "gun": rle(GOSPER_GUN),
     }
@@ -121,8 +126,7 @@ def main() -> int:
     parser.add_argument("names", nargs="*", help="only these patterns")
     parser.add_argument("--repeats", type=int, default=3)
     options = parser.parse_args()
-    for algorithm in "tiles", "hashlife", "auto":
-        time_run(rle(GOSPER_GUN), 3000, algorithm=algorithm, memory_limit=1)
+    compile_kernels()
     return 0 if parts[options.part](options.patterns, options.names, options.repeats) else 1
 
 

@@ -7,6 +7,7 @@ target is missed, and unequal populations are an error.
 """
 
 import argparse
+import itertools
 import math
 import sys
 import tempfile
@@ -18,7 +19,7 @@ import numpy as np
 from golly import run_golly
 
 from newlife.core.randomness import Purpose, random_rows, stream
-from newlife.formats.patterns import read_pattern
+from newlife.formats.patterns import read_pattern, write_pattern
 from newlife.life.start import start_engine_from_pattern
 from newlife.settings.rule import parse_rule
 
@@ -80,6 +81,14 @@ def time_run(
     return time.perf_counter() - began, population
 
 
+def compile_kernels() -> None:
+    for rule, algorithm in itertools.product(["B3/S23", OTHER_RULE], ["tiles", "hashlife"]):
+        macrocell = write_pattern(read_pattern(soup(256, rule), "soup"), ".mc")
+        time_run(macrocell, 100, algorithm=algorithm, memory_limit=1)
+        time_run(soup(64, rule), 100, algorithm=algorithm)
+        time_run(soup(64, f"{rule}:T64"), 2)
+
+
 def compare(job: Job, repeats: int) -> tuple[float, float, float]:
     """Seconds with tiles forced, with the automatic choice and for QuickLife."""
     rounds = []
@@ -102,6 +111,7 @@ def main() -> int:
     parser.add_argument("--repeats", type=int, default=3)
     options = parser.parse_args()
 
+    compile_kernels()
     print("| work | generations | QuickLife | forced | ratio | automatic | ratio | target |")
     print("|---|--:|--:|--:|--:|--:|--:|---|")
     seconds, all_met = {}, True
