@@ -46,7 +46,7 @@ PAN = """async (seconds) => {
   }
   return [moves / seconds, (drawn - before) / seconds];
 }"""
-# The button changes only when a frame says that the engine has stopped, or started.
+# The button changes only when Python says that the engine has stopped, or started.
 PRESS_PLAY = """async () => {
   const button = document.body.shadowRoot.getElementById("play");
   const [began, label] = [performance.now(), button.textContent];

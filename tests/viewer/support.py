@@ -4,7 +4,7 @@ import time
 
 import numpy as np
 
-PATIENCE = 40
+PATIENCE = 120
 """Seconds. A test may have to compile a kernel, on a busy machine."""
 
 

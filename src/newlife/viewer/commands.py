@@ -34,6 +34,7 @@ class Page:
     ready: bool = True
     impatient: bool = True
     """It has asked for something, and the next frame is the answer."""
+    playing: bool = False
     shown: object = None
     painted: View | None = None
     introduced: Start | None = None

@@ -81,7 +81,7 @@ class Chronicle:
             times = np.array([sample[0] for sample in samples])
             del samples[1 + int(np.argmin(times[2:] - times[:-2]))]
         births = None if present.births is None else str(present.births)
-        totals = {"time": str(present.time), "population": str(population), "births": births}
+        totals = {"population": str(population), "births": births}
         return header | totals | {"history": list(samples)}
 
 

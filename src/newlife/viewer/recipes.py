@@ -5,10 +5,10 @@ from typing import Any
 
 import numpy as np
 
-from newlife.api.fields import is_spelled_out
+from newlife.api import sources
+from newlife.api.fields import field_document, is_spelled_out
 from newlife.api.life import Life
 from newlife.api.new_life import NewLife
-from newlife.api.sources import load_bytes
 from newlife.core.errors import InputError
 from newlife.core.pattern import Box, Pattern
 from newlife.formats.limits import MAX_COORDINATE
@@ -16,7 +16,7 @@ from newlife.formats.patterns import write_pattern
 from newlife.new_life.start import with_defaults
 from newlife.settings.files import write_toml
 from newlife.settings.limits import MAX_SETTINGS_BYTES
-from newlife.settings.models import overridden
+from newlife.settings.models import check_settings, overridden
 from newlife.settings.values import CUSTOM
 from newlife.viewer.timeline import AnyUniverse, Timeline, opened
 
@@ -91,7 +91,9 @@ def _live_settings(start: AnyUniverse) -> set[str]:
 
 
 def _started(settings: Mapping[str, Any]) -> AnyUniverse:
-    universe: AnyUniverse = load_bytes(b"", "the settings.toml", **settings)
+    """With no folder to look in, a field cannot name a file."""
+    field = field_document(settings.get("field"), None)
+    universe: AnyUniverse = sources.start(check_settings({**settings, "field": field}))
     return universe
 
 

@@ -18,7 +18,7 @@ from newlife.viewer.messages import Change, Message, read_message
 from newlife.viewer.player import Player
 from newlife.viewer.timeline import AnyUniverse, Timeline, opened
 
-_DRAWING_SHARE = 0.07
+_DRAWING_SHARE = 0.055
 """Of the time, at full speed."""
 _SECONDS_BETWEEN_FRAMES = 1 / 40
 _OUT_OF_MEMORY = "This machine's memory ran out. Use a smaller size or population."
@@ -101,6 +101,10 @@ class Session:
         for page in self._pages:
             if page.introduced is not self._timeline.start:
                 self._introduce(page)
+            if page.playing != player.playing:
+                # Ahead of the frame, which may be slow to paint.
+                page.playing = player.playing
+                page.send({"type": "playback", **self._playback()}, b"")
             if page.ready and page.look and (page.impatient or (due and page.shown != state)):
                 page.shown, page.impatient = state, False
                 with _reported([page], player.pause):
@@ -125,12 +129,15 @@ class Session:
         if self._numbers[0] != timeline.revision:
             numbers = self._chronicle.numbers(timeline.present, timeline.start)
             self._numbers = timeline.revision, numbers
-        return self._numbers[1] | {
-            "playing": player.playing,
-            "rate": player.rate,
-            "announcement": player.announcement,
-            "canUndo": timeline.can_undo,
-            "canStepBack": timeline.can_step_back,
+        news = {"announcement": player.announcement, "canUndo": timeline.can_undo}
+        return self._numbers[1] | self._playback() | news
+
+    def _playback(self) -> frames.Header:
+        return {
+            "playing": self._player.playing,
+            "rate": self._player.rate,
+            "time": str(self._timeline.present.time),
+            "canStepBack": self._timeline.can_step_back,
         }
 
 

@@ -128,7 +128,7 @@ export class Stage {
   /** While each cell has room, it is drawn larger than its site. */
   #drawCells({ discs = [], newborns = [], cell, view }) {
     const { camera, context } = this;
-    const radius = Math.max(0.62 * camera.scale, Math.min(1.4 * camera.scale, 4), 2.2);
+    const radius = Math.max(0.72 * camera.scale, Math.min(1.4 * camera.scale, 4), 2.2);
     const area = view.width * view.height * (camera.scale * 2 ** view.shift) ** 2;
     const crowding = (discs.length * radius ** 2) / area;
     for (const [x, y, code] of crowding < 0.03 ? discs : []) {

@@ -97,8 +97,11 @@ export class Viewer {
         return this.#introduce(message);
       case "frame":
         [this.#frame, this.#bytes] = [message, bytes];
-        this.#expectFrame(message.playing && message.rate !== 1);
-        return this.redraw();
+        this.#expectFrame(message.playing && message.time === "0");
+        this.redraw();
+        return this.playback.show(message);
+      case "playback":
+        return this.playback.show(message);
       case "accepted":
         return this.settings.accept(message.texts);
       case "figure":
@@ -250,7 +253,6 @@ export class Viewer {
   #showNumbers(frame) {
     const { find } = this;
     const { limit } = this.#universe;
-    this.playback.show(frame);
     this.cellCard.show(frame.cell);
     find("undo").ariaDisabled = !frame.canUndo;
     setText(find("announcement"), frame.announcement);
