@@ -153,7 +153,8 @@ class Tree:
             half = last if reached[:, halves[last]].any() else not last
             nodes, place = np.unique(reached[:, halves[half]]), 2 * place + half
         live = _sites(np.bitwise_or.reduce(self.leaves[nodes])).nonzero()[1 - axis]
-        return place * LEAF_SIDE + int(live.max() if last else live.min()) - (1 << self.level - 1)
+        inside = live.max() if last else live.min()
+        return int(place) * LEAF_SIDE + int(inside) - (1 << self.level - 1)
 
     def _placed(self, level: int, window: Box) -> Placed:
         """The window is counted in nodes of this level, from the centre. It may be anywhere."""
@@ -206,7 +207,7 @@ def _leaf_blocks(leaves: Leaves, shift: int) -> Shares:
     lines[1 : LEAF_SIDE + 1] = leaves.T
     counts = np.bitwise_count(lines.reshape(side + 1, pixel, 1, len(leaves)) & masks[:, None])
     blocks = np.ascontiguousarray(counts.sum(axis=1, dtype=np.uint8).transpose(2, 0, 1))
-    return blocks * np.float32(1 / pixel**2)
+    return np.asarray(blocks * np.float32(1 / pixel**2))
 
 
 def _scaled(shares: Shares, factor: float) -> Shares:

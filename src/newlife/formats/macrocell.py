@@ -244,4 +244,4 @@ def _block_lines(blocks: NDArray[np.uint8]) -> bytes:
     rows = np.full((len(blocks), _SIDE + 1), _LINE_END)
     needed = np.maximum.accumulate(blocks[:, ::-1], axis=1)[:, ::-1]
     rows[:, :_SIDE] = np.where(needed, blocks, np.int64(_NOTHING))
-    return _SPELLINGS[rows].tobytes().translate(bytes.maketrans(b"01", b".*"), b"\0")
+    return _SPELLINGS.take(rows).tobytes().translate(bytes.maketrans(b"01", b".*"), b"\0")

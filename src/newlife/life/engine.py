@@ -114,7 +114,7 @@ class BaseEngine(ABC):
     def trace(self, steps: int) -> Rows:
         columns = self._probe.columns
         names = list(dict.fromkeys(columns or ["population"]))
-        rows = np.empty((min(steps, _MOST_ROWS), len(names)), self.row_type)
+        rows: Rows = np.empty((min(steps, _MOST_ROWS), len(names)), self.row_type)
         population, fingerprint = (
             names.index(name) if name in names else -1 for name in ("population", "fingerprint")
         )

@@ -171,6 +171,21 @@ def write_cells(tiles: Tiles, cells: Cells, alive: bool) -> bool:
     return True
 
 
+@inline
+def add_sites(tiles: Tiles, tile: int, place: tuple[int, int], y: int, sites: int) -> int:
+    """Add to a row of the tile at `place`, and return the tile, or -1 if there is no room.
+
+    Pass 0 for a tile that is not yet known. It is made only for a live site.
+    """
+    if sites and tile == 0:
+        if not has_room(tiles, 1):
+            return -1
+        tile = claim(tiles, *place)
+    phase = tiles.state[PHASE]
+    tiles.words[block_of(tile, phase) + row_of(y)] |= sites << STRIP * phase
+    return tile
+
+
 @kernel
 def write_rows(tiles: Tiles, rows: NDArray[np.uint8], left: int, top: int) -> bool:
     """Add the live cells of packed rows. False if there is no room. See `finish_edit`."""
@@ -181,10 +196,7 @@ def write_rows(tiles: Tiles, rows: NDArray[np.uint8], left: int, top: int) -> bo
             tile = 0
             for y in range(max(top, row * HEIGHT), min(top + len(rows), (row + 1) * HEIGHT)):
                 sites = packed_sites(rows, column * WIDTH - left, y - top) & ROW_MASK
-                if sites and tile == 0:
-                    if not has_room(tiles, 1):
-                        return False
-                    tile = claim(tiles, column, row)
-                word = block_of(tile, phase) + row_of(y - row * HEIGHT)
-                tiles.words[word] |= sites << STRIP * phase
+                tile = add_sites(tiles, tile, (column, row), y - row * HEIGHT, sites)
+                if tile < 0:
+                    return False
     return True

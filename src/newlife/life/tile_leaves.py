@@ -5,9 +5,9 @@ from numpy.typing import NDArray
 
 from newlife.core.intrinsics import signed
 from newlife.core.jit import kernel
-from newlife.life.tile_kernels import corner_of, sites_of
-from newlife.life.tile_step import HEIGHT, ROW_MASK, STAGGER, STRIP, WIDTH, block_of, row_of
-from newlife.life.tiles import FIRST, PHASE, USED, Tiles, claim, find, has_room
+from newlife.life.tile_kernels import add_sites, corner_of, sites_of
+from newlife.life.tile_step import HEIGHT, ROW_MASK, STAGGER, WIDTH
+from newlife.life.tiles import FIRST, PHASE, USED, Tiles, find
 
 LEAVES_PER_TILE = 9
 """At most."""
@@ -68,10 +68,7 @@ def write_leaves(
                 for y in range(max(top, row * HEIGHT), min(top + _SIDE, (row + 1) * HEIGHT)):
                     sites = signed(leaves[which[turn], y - top])
                     sites = sites << left - column * WIDTH + _SIDE >> _SIDE & ROW_MASK
-                    if sites and tile == 0:
-                        if not has_room(tiles, 1):
-                            return False
-                        tile = claim(tiles, column, row)
-                    word = block_of(tile, phase) + row_of(y - row * HEIGHT)
-                    tiles.words[word] |= sites << STRIP * phase
+                    tile = add_sites(tiles, tile, (column, row), y - row * HEIGHT, sites)
+                    if tile < 0:
+                        return False
     return True

@@ -1,7 +1,7 @@
 """Life on the unbounded plane as a tree, which HashLife steps."""
 
 import copy
-import functools
+import threading
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Self
 
@@ -36,12 +36,16 @@ _TOO_FAR = f"past the limit of the coordinates, 2^{MAX_LEVEL - 1} either way"
 
 def lazy_store(rule: KernelRule, memory_limit: int) -> "Callable[[], Store]":
     """Gives one store, and loads HashLife only when it is first asked."""
+    made: list[Store] = []
+    lock = threading.Lock()
 
-    @functools.cache
     def store() -> "Store":
-        from newlife.life.hashlife.store import Store
+        with lock:
+            if not made:
+                from newlife.life.hashlife.store import Store
 
-        return Store(rule, memory_limit)
+                made.append(Store(rule, memory_limit))
+        return made[0]
 
     return store
 
@@ -52,6 +56,8 @@ class TreeEngine(BaseEngine):
     So a pattern that is only read, drawn or written never loads HashLife. Neither is ever
     changed, and copies share them and the store.
     """
+
+    _tree: Tree | None
 
     def __init__(self, rule: Rule, tree: Tree, time: int, store: "Callable[[], Store]") -> None:
         super().__init__(rule, time)
@@ -106,7 +112,7 @@ class TreeEngine(BaseEngine):
         return self.tree().shares(window, shift)
 
     def _start_from(self, tree: Tree) -> None:
-        self._tree: Tree | None = tree
+        self._tree = tree
         self._root: Root | None = None
         self._work: Work | None = None
         self._covered = 0

@@ -246,7 +246,7 @@ class Store:
         def hand_back() -> bool:
             ends = np.cumsum([nodes.size for nodes in held])
             for nodes, end in zip(held, ends, strict=True):
-                nodes.flat = roots[end - nodes.size : end]
+                nodes[...] = roots[end - nodes.size : end].reshape(nodes.shape)
             self._overfull = not garbage.made_room(collection)
             return True
 
