@@ -50,7 +50,7 @@ def test_what_is_written():
     [((1, 1), "B36/S23"), ((1, 1), "B3/S23:T8,8"), ((19_999, 0), None), ((10**4, 10**4), None)],
 )
 def test_what_plaintext_cannot_hold_is_refused(far, rule):
-    with pytest.raises(InputError, match=r"Write \.rle instead"):
+    with pytest.raises(InputError, match=r"Write \.rle (or \.mc )?instead"):
         write_pattern(Pattern(as_cells({(0, 0), far}), rule), ".cells")
 
 

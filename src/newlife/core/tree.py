@@ -154,7 +154,7 @@ class Tree:
             nodes, place = np.unique(reached[:, halves[half]]), 2 * place + half
         live = _sites(np.bitwise_or.reduce(self.leaves[nodes])).nonzero()[1 - axis]
         inside = live.max() if last else live.min()
-        return int(place) * LEAF_SIDE + int(inside) - (1 << self.level - 1)
+        return int(place * LEAF_SIDE + int(inside) - (1 << self.level - 1))
 
     def _placed(self, level: int, window: Box) -> Placed:
         """The window is counted in nodes of this level, from the centre. It may be anywhere."""
