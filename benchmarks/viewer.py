@@ -147,6 +147,7 @@ def rate(browser: Browser) -> Iterator[bool]:
         "Life, 4096x4096 torus": life(4096),
         "Life, 16384x16384 torus": life(16384),
         "Life, 4096x4096, tiles": {"rule": "B3/S23", "size": 4096, "algorithm": "tiles", "seed": 1},
+        "Life, 512x512, auto": {"rule": "B3/S23", "size": 512, "seed": 1},
     }.items():
         with viewing(browser, settings) as page:
             seconds, steps, shown = play_for(page, SECONDS, FULL_SPEED)

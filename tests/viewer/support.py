@@ -51,7 +51,7 @@ class Visitor:
 
     def play_until(self, holds, rate=None):
         self.rate = rate
-        assert self.settle()["rate"] == rate
+        assert self.do("speed", rate=rate)["rate"] == rate
         self.send("play")
         return self.until("frame", holds)
 

@@ -52,6 +52,15 @@ def test_the_ending_is_that_of_a_run(visit, source, settings, rate):
     assert goes_on or int(frame["time"]) == report.time
 
 
+def test_single_steps_reach_an_ending_too(visit):
+    visitor = visit("pulsar")
+    for _ in range(2):
+        assert visitor.do("step")["announcement"] == ""
+    visitor.send("step")
+    frame = visitor.until("frame", lambda frame: frame["announcement"])
+    assert frame["announcement"] == "In a cycle of period 3 since time 0."
+
+
 def test_an_edit_takes_the_ending_back(visit):
     visitor = visit("block")
     visitor.play_until(lambda frame: frame["announcement"])

@@ -47,7 +47,7 @@ class Lookout:
         self._glance()
         began = now = perf_counter()
         self._credit = min(self._credit + _SHARE * (now - self._paid_until), _MOST_CREDIT)
-        while self._safe_time <= time and not self.ending and now - began < _LONGEST_TURN:
+        while self._is_behind(time) and now - began < _LONGEST_TURN:
             if now - began >= self._credit and not (self.frozen or self._repeating):
                 break
             next(self._slices, None)
@@ -55,6 +55,15 @@ class Lookout:
         # A slice that had to compile is not held against the search for minutes.
         debt = max(2 * _MOST_CREDIT, 4 * step_seconds)
         self._credit, self._paid_until = max(self._credit - (now - began), -debt), now
+
+    def catch_up(self, time: int) -> bool:
+        """Take one slice, out of turn. Returns whether more are needed to reach this time."""
+        if self._is_behind(time):
+            next(self._slices, None)
+        return self._is_behind(time)
+
+    def _is_behind(self, time: int) -> bool:
+        return self._safe_time <= time and not self.ending
 
     def _begin(self, origin: AnyUniverse) -> None:
         self._safe_time, self._slices = origin.time, self._search(origin)

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterator
-from time import perf_counter
+from time import perf_counter, thread_time
 from typing import Any
 
 import newlife
@@ -18,6 +18,8 @@ _TICK = 1 / 60
 _SLICE_SECONDS = 0.01
 """Shorter than the engines' own slices, for the sake of frames and of the pause button."""
 _MOST_LAG = 0.1
+_SEARCH_AFTER_A_STEP = 0.3
+"""Seconds that a paused viewer spends looking for the ending."""
 _FREE_STRIDE = 2**16
 _SECONDS_TO_DOUBLE = 0.1
 """Past `_FREE_STRIDE`. Unchecked, HashLife would reach the end of time in a second."""
@@ -34,6 +36,7 @@ class Player:
         """How a run ended, and the revision of which that is true."""
         self._watch = Lookout(timeline)
         self._owed = self._counted_at = self._doubled_at = self._step_seconds = 0.0
+        self._spare_seconds = 0.0
         self._stride = self._played_from = 0
 
     @property
@@ -66,7 +69,7 @@ class Player:
         time = self._timeline.present.time + 1
         while self._timeline.present.time < time:
             self._advance(1)
-        self._lookout.search_to(time, self._step_seconds)
+        self._spare_seconds = _SEARCH_AFTER_A_STEP
 
     def step_back(self) -> None:
         self.pause()
@@ -80,7 +83,7 @@ class Player:
     def work(self) -> float | None:
         """Do one slice. Returns the seconds until the next is due, if one ever is."""
         if not self.playing:
-            return None
+            return self._search_while_paused()
         if self._errand:
             next(self._errand, None)
             return 0
@@ -104,6 +107,16 @@ class Player:
         if self._watch.origin is not self._timeline.last_edit:
             self._watch, self._stride = Lookout(self._timeline), 1
         return self._watch
+
+    def _search_while_paused(self) -> float | None:
+        if self._spare_seconds <= 0:
+            return None
+        began = thread_time()
+        behind = self._lookout.catch_up(self._timeline.present.time)
+        # A slice that had to compile counts for no more than another.
+        spent = min(thread_time() - began, 5 * _SLICE_SECONDS)
+        self._spare_seconds = self._spare_seconds - spent if behind else 0
+        return 0
 
     def _steps_due(self) -> int:
         if self.rate is None:

@@ -8,6 +8,7 @@ const RATES = [1, 2, 4, 8, 15, 30, 60, 120, 250, 500, 1e3, 1e4, 1e5, 1e6, null];
 export class Playback {
   playing = false;
   #told = {};
+  #shiftedAt = -Infinity;
 
   constructor(viewer) {
     this.viewer = viewer;
@@ -21,6 +22,7 @@ export class Playback {
 
   shift(notches) {
     this.slider.valueAsNumber += notches;
+    this.#shiftedAt = performance.now();
     this.viewer.send({ type: "speed", rate: RATES[this.slider.valueAsNumber] });
   }
 
@@ -34,7 +36,8 @@ export class Playback {
     if (rate !== this.#told.rate) {
       const text = rate ? `${compact(rate)} ${rate > 1 ? "steps" : "step"}/s` : "full speed";
       setText(find("rate"), (this.slider.ariaValueText = text));
-      if (!this.slider.matches(":active")) this.slider.value = RATES.indexOf(rate);
+      // Just after a change here, a frame may still tell of the speed before it.
+      if (performance.now() - this.#shiftedAt > 1000) this.slider.value = RATES.indexOf(rate);
     }
     this.#told = { playing, rate };
     setText(find("time"), counted(time));

@@ -57,11 +57,11 @@ export class SettingsPanel {
     this.#fields.get(focused?.[0])?.input.focus();
   }
 
-  #row({ name, help, choices, text, placeholder }) {
+  #row({ name, help, choices, text }) {
     const id = `setting-${name}`;
     const input = choices.length
       ? element("select", { id }, ...[...new Set([...choices, text])].map((each) => new Option(each)))
-      : element(name === "field" ? "textarea" : "input", { id, placeholder, spellcheck: false, autocapitalize: "off" });
+      : element(name === "field" ? "textarea" : "input", { id, placeholder: "default", spellcheck: false, autocapitalize: "off" });
     if (name === "field") {
       // The page can name no file.
       help = "Instead of density: an RLE, or rows of 0 and 1. For a file, use Open.";

@@ -194,7 +194,7 @@ export class Viewer {
     find("app").dataset.model = universe.model;
     setText(find("title"), universe.title);
     setText(find("subtitle"), universe.subtitle);
-    setText(find("comments"), universe.comments.join("\n"));
+    setText(find("comments"), universe.comments.join("\n").trim());
     find("about").hidden = !universe.comments.length;
     find("track").hidden = Boolean(universe.grid);
     this.settings.show(universe.settings, isNew);
