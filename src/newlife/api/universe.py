@@ -3,7 +3,6 @@
 import contextlib
 import io
 import os
-import secrets
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import IO, TYPE_CHECKING, Any, ClassVar, Generic, Self, TypeVar
@@ -17,6 +16,7 @@ from newlife.api.report import Interrupted, Report
 from newlife.core.errors import InputError, SettingError, import_extra
 from newlife.core.files import PathLike, whole_file
 from newlife.core.pattern import Box
+from newlife.core.randomness import fresh_seed
 from newlife.core.recorder import Columns, Recorder
 from newlife.formats.archives import Archive, write_archive
 from newlife.formats.tables import Table
@@ -191,7 +191,7 @@ class Universe(ABC, Generic[AnySettings, AnyEngine]):
     def _begin(self, settings: AnySettings) -> None:
         self.inputs = ()
         if settings.seed is None:
-            settings = settings.model_copy(update={"seed": secrets.randbelow(2**53)})
+            settings = settings.model_copy(update={"seed": fresh_seed()})
         self._start(settings)
 
     def _note(self, **changes: Any) -> None:

@@ -3,6 +3,7 @@
 NumPy promises a fixed stream only for a bit generator's raw output, so all is made from that.
 """
 
+import secrets
 from enum import IntEnum
 
 import numpy as np
@@ -18,6 +19,11 @@ class Purpose(IntEnum):
     CELLS = 1
     UPDATES = 2
     SOUPS = 3
+
+
+def fresh_seed() -> int:
+    """Below 2^53, so that it survives a reader of JSON that holds numbers as floats."""
+    return secrets.randbelow(2**53)
 
 
 def stream(seed: int, purpose: Purpose) -> np.random.PCG64:

@@ -2,7 +2,6 @@
 
 import contextlib
 import functools
-import secrets
 from collections.abc import Callable
 from concurrent.futures import Executor
 from typing import Any
@@ -52,7 +51,7 @@ def census_soups(
     settings = LifeSettings.check({"seed": seed, "rule": rule, "max_generations": max_generations})
     search = SoupSearch(
         parse_rule(settings.rule or str(CONWAY)),
-        secrets.randbelow(2**53) if settings.seed is None else settings.seed,
+        fresh_seed() if settings.seed is None else settings.seed,
         settings.max_generations,
     )
     # A pool's thread would be deaf to Ctrl-C while it compiled the kernels.
