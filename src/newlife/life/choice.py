@@ -152,7 +152,7 @@ class Account:
 
     def wants_probe(self, task: Task, leaves: int) -> bool:
         """Whether to find out, by making tiles, how many would be awake."""
-        cheap = 2 * _PROBE_PARTS * conversion(leaves) <= self.stint
+        cheap = conversion(leaves) <= min(self.stint // (2 * _PROBE_PARTS), 2 * SLICE)
         return cheap or self.allowance(task) + conversion(leaves) <= 0
 
     def plan_look(self, task: Task, leaves: int) -> None:
