@@ -87,13 +87,13 @@ class LocalWorkers(Executor):
                     job, deaths = None, 0
 
     def _start(self) -> subprocess.Popen[bytes]:
-        # In a session of its own, it is out of reach of the terminal's Ctrl-C.
+        # In a process group of its own, it is out of reach of the terminal's Ctrl-C.
         return subprocess.Popen(
             [sys.executable, "-Pc", f"import {self._preload}, {__name__} as it; it.work()"],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             env=os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)},
-            start_new_session=True,
+            process_group=0,
         )
 
 
