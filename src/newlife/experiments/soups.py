@@ -9,6 +9,7 @@ from typing import Any
 from newlife.api.life import Life
 from newlife.core.errors import SettingError
 from newlife.core.pattern import Pattern
+from newlife.core.randomness import fresh_seed
 from newlife.experiments.executors import map_in_order, thread_pool, worker_count
 from newlife.figures.budget import GaveUpError
 from newlife.figures.census import Census
