@@ -29,6 +29,8 @@ STREAMS = [("newlife", 1), ("newlife", 2), ("newlife", 3), ("PCG64", 1)]
 TESTS = [*range(17), 100, 101, 102]
 SUMS = 14
 """Dieharder marks it "Do Not Use"."""
+SERIAL = 102
+"""It gives 30 results, so one is often weak."""
 BLOCK = 2**20
 
 
@@ -89,7 +91,7 @@ def dieharder() -> int:
         print(f"| {results[0][0][0]} | {' | '.join(map(described, results))} |", flush=True)
         for (name, seed), rows in zip(STREAMS, results, strict=True):
             failed |= name == "newlife" and test != SUMS and any("FAILED" in row for row in rows)
-            if any("WEAK" in row for row in rows):
+            if test != SERIAL and any("WEAK" in row for row in rows):
                 doubts.append((name, seed, test))
     print("\n| weak test | stream | with ten times the samples |\n|---|---|---|")
     for name, seed, test in doubts:

@@ -41,6 +41,7 @@ class Sweep:
 
     def __init__(self, plan: Plan, folder: Path, journal: Journal, resumed: int) -> None:
         self._plan = plan
+        self._reopen = functools.partial(open_journal, folder.absolute(), plan.identity())
         self._scratch: object = None
         self.folder, self.runs, self.varied = folder, plan.runs, tuple(plan.axes)
         self.has_goal = bool(plan.goals)
@@ -58,7 +59,7 @@ class Sweep:
     def rows(self) -> list[dict[str, Any]]:
         """A dict for each run, as in results.csv. They are read when first asked for."""
         columns = tables.result_columns(self._plan)
-        with open_journal(self.folder, self._plan.identity()) as journal:
+        with self._reopen() as journal:
             rows = tables.result_rows(self._plan, journal)
             return [dict(zip(columns, row, strict=True)) for row in rows]
 
