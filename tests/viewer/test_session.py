@@ -1,5 +1,6 @@
 import io
 import json
+import threading
 import tomllib
 
 import numpy as np
@@ -7,8 +8,8 @@ import pytest
 from PIL import Image
 
 import newlife
-from newlife.viewer import messages
-from tests.viewer.support import Visitor, after, state
+from newlife.viewer import identifying, messages
+from tests.viewer.support import PATIENCE, Visitor, after, state
 
 GLIDER = b"x = 3, y = 3, rule = B3/S23\nbo$2bo$3o!"
 STARTS = [
@@ -216,18 +217,29 @@ def test_only_what_is_in_view_is_sent(visit):
     assert len(frame["data"]) <= 92 * 80
 
 
-def test_identify_leaves_the_viewer_running(visit):
-    visitor = visit(model="life", size=256, seed=1)
+def test_identify_leaves_the_viewer_running_and_can_be_cancelled(visit, monkeypatch):
+    gave_up = threading.Event()
+
+    def classify_when_cancelled(life, cancelled):
+        while not cancelled():
+            gave_up.wait(0.01)
+        gave_up.set()
+        return newlife.classify(life)
+
+    monkeypatch.setattr(identifying, "classify", classify_when_cancelled)
+    visitor = visit("pulsar")
     visitor.send("identify")
     assert visitor.do("step")["time"] == "1"
-    assert "figure" not in visitor.last
-    visitor.do("example", name="pulsar")
+    assert not gave_up.is_set()
+    visitor.send("cancel")
+    assert gave_up.wait(PATIENCE)
+
+
+def test_identify_gives_the_class_and_its_evidence(visit):
+    visitor, figure = visit("gosper-gun"), newlife.classify("gosper-gun")
     visitor.send("identify")
     answer = visitor.until("figure")
-    assert (answer["label"], answer["evidence"]) == (
-        "oscillator",
-        newlife.classify("pulsar").evidence,
-    )
+    assert (answer["label"], answer["evidence"]) == ("gun", figure.evidence)
 
 
 def test_identify_says_why_it_cannot(visit):

@@ -32,8 +32,14 @@ const KEYS = {
   ],
 };
 const KEY_NAMES = {
-  " ": "Space", "=": "+", _: "-", Escape: "Esc",
-  ArrowLeft: "←", ArrowRight: "→", ArrowUp: "↑", ArrowDown: "↓",
+  " ": "Space",
+  "=": "+",
+  _: "-",
+  Escape: "Esc",
+  ArrowLeft: "←",
+  ArrowRight: "→",
+  ArrowUp: "↑",
+  ArrowDown: "↓",
 };
 const PAN_PIXELS = 64;
 
@@ -70,7 +76,9 @@ function actionsOf(viewer) {
     },
     theme: () => {
       const { style } = find("app");
-      const isDark = style.colorScheme ? style.colorScheme === "dark" : matchMedia("(prefers-color-scheme: dark)").matches;
+      const isDark = style.colorScheme
+        ? style.colorScheme === "dark"
+        : matchMedia("(prefers-color-scheme: dark)").matches;
       style.colorScheme = isDark ? "light" : "dark";
     },
     close: () => viewer.closeDialog(),
@@ -83,12 +91,18 @@ function actionsOf(viewer) {
 export function bindActions(viewer) {
   const app = viewer.find("app");
   const actions = actionsOf(viewer);
-  const actionOfKey = Object.assign({}, ...Object.values(KEYS).flat().map(([keys]) => keys));
+  const actionOfKey = Object.assign(
+    {},
+    ...Object.values(KEYS)
+      .flat()
+      .map(([keys]) => keys),
+  );
 
   app.addEventListener("click", (event) => {
     const button = event.target.closest("button");
     // After a click, Space should step, and not press that button again.
-    if (button && event.detail && !button.closest("dialog")) viewer.find("stage").focus({ preventScroll: true });
+    if (button && event.detail && !button.closest("dialog"))
+      viewer.find("stage").focus({ preventScroll: true });
     actions[button?.dataset.do]?.(event);
     viewer.redraw();
   });
@@ -96,11 +110,19 @@ export function bindActions(viewer) {
   app.addEventListener("keydown", (event) => {
     // A notebook has keys of its own.
     event.stopPropagation();
-    const key = KEY_NAMES[event.key] ?? (event.key.length === 1 ? event.key.toUpperCase() : event.key);
+    const key =
+      KEY_NAMES[event.key] ?? (event.key.length === 1 ? event.key.toUpperCase() : event.key);
     const isShortcut = (event.ctrlKey || event.metaKey || event.altKey) && !"Z[]".includes(key);
     const pressesButton = event.target.matches("button") && ["Enter", "Space"].includes(key);
     const slides = event.target.type === "range" && event.key.startsWith("Arrow");
-    if (viewer.isTyping || isShortcut || pressesButton || slides || app.querySelector("dialog[open]")) return;
+    if (
+      viewer.isTyping ||
+      isShortcut ||
+      pressesButton ||
+      slides ||
+      app.querySelector("dialog[open]")
+    )
+      return;
     if (!actionOfKey[key] || (event.metaKey && key !== "Z")) return;
     event.preventDefault();
     actions[actionOfKey[key]](event);
@@ -119,6 +141,8 @@ export function bindActions(viewer) {
       element("dt", {}, ...Object.keys(keys).map((key) => element("kbd", {}, key))),
       element("dd", {}, about),
     ]);
-    viewer.find("keys").append(element("div", {}, element("h3", {}, group), element("dl", {}, ...terms)));
+    viewer
+      .find("keys")
+      .append(element("div", {}, element("h3", {}, group), element("dl", {}, ...terms)));
   }
 }

@@ -70,7 +70,10 @@ export class Camera {
 
   shows(box) {
     const [left, top, width, height] = box.map(BigInt);
-    const [[x, y], [right, bottom]] = [this.pixelOf(left, top), this.pixelOf(left + width, top + height)];
+    const [[x, y], [right, bottom]] = [
+      this.pixelOf(left, top),
+      this.pixelOf(left + width, top + height),
+    ];
     return x >= 0 && y >= 0 && right <= this.width && bottom <= this.height;
   }
 
@@ -78,17 +81,23 @@ export class Camera {
   window(longestSide) {
     const sides = [this.width + 2 * SPARE_PIXELS, this.height + 2 * SPARE_PIXELS];
     const affordable = Math.sqrt(MOST_BLOCKS / (sides[0] * sides[1]));
-    const sharpness = Math.min(devicePixelRatio, affordable, (longestSide - 2) / Math.max(...sides));
+    const sharpness = Math.min(
+      devicePixelRatio,
+      affordable,
+      (longestSide - 2) / Math.max(...sides),
+    );
     const shift = Math.max(0, Math.ceil(-Math.log2(this.scale * sharpness) - 1e-9));
     const [width, height] = sides.map((side) => Math.ceil(side / (this.scale * 2 ** shift)) + 1);
-    const [left, top] = this.siteAt(-SPARE_PIXELS, -SPARE_PIXELS)
-      .map((site) => String((site >> BigInt(shift)) << BigInt(shift)));
+    const [left, top] = this.siteAt(-SPARE_PIXELS, -SPARE_PIXELS).map((site) =>
+      String((site >> BigInt(shift)) << BigInt(shift)),
+    );
     return { left, top, width, height, shift };
   }
 
   /** Sites to pixels, as Golly writes it. */
   get ratio() {
-    const short = (number) => (number >= 1e5 ? `2^${Math.round(Math.log2(number))}` : +number.toFixed(number < 10 ? 1 : 0));
+    const short = (number) =>
+      number >= 1e5 ? `2^${Math.round(Math.log2(number))}` : +number.toFixed(number < 10 ? 1 : 0);
     return this.scale >= 1 ? `1:${short(this.scale)}` : `${short(1 / this.scale)}:1`;
   }
 

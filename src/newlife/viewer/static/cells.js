@@ -68,7 +68,11 @@ export class CellCard {
     if (this.#parents === (this.#parents = JSON.stringify(parents))) return;
     const buttons = parents.map(({ id, alive }) => {
       const onclick = () => this.viewer.send({ type: "select", id });
-      return element("button", { className: "small", disabled: !alive, onclick }, `${id}${alive ? "" : " (dead)"}`);
+      return element(
+        "button",
+        { className: "small", disabled: !alive, onclick },
+        `${id}${alive ? "" : " (dead)"}`,
+      );
     });
     this.viewer.find("cell-parents").replaceChildren(...(buttons.length ? buttons : ["none"]));
   }

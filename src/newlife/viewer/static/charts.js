@@ -14,7 +14,13 @@ function beginChart(canvas) {
   const context = canvas.getContext("2d");
   context.scale(devicePixelRatio, devicePixelRatio);
   context.font = `11px ${getComputedStyle(canvas).fontFamily}`;
-  const chart = { context, left: INSET, right: width - INSET, top: LABEL_HEIGHT + 2, bottom: height - LABEL_HEIGHT };
+  const chart = {
+    context,
+    left: INSET,
+    right: width - INSET,
+    top: LABEL_HEIGHT + 2,
+    bottom: height - LABEL_HEIGHT,
+  };
   chart.label = (text, textAlign, y) => {
     Object.assign(context, { fillStyle: LABEL_COLOR, textAlign });
     context.fillText(text, chart[textAlign], y);
@@ -42,7 +48,12 @@ export function drawPopulation(canvas, history, limit) {
   }
   const line = new Path2D();
   for (const [time, population] of history) line.lineTo(across(time), up(population));
-  Object.assign(context, { strokeStyle: "#2fe0c2", fillStyle: "#2fe0c2", lineWidth: 1.6, lineJoin: "round" });
+  Object.assign(context, {
+    strokeStyle: "#2fe0c2",
+    fillStyle: "#2fe0c2",
+    lineWidth: 1.6,
+    lineJoin: "round",
+  });
   context.stroke(line);
   context.arc(across(last), up(history.at(-1)[1]), 2.5, 0, 2 * Math.PI);
   context.fill();
@@ -67,7 +78,8 @@ export function drawCodes(canvas, counts, colors) {
     context.fillStyle = colors.ofCode(code);
     context.fillRect(left + code * pitch, bottom - height, pitch > 4 ? pitch - 2 : 1.2, height);
   });
-  if (most > 1) label(`most: ${compact(most)} cells of code ${counts.indexOf(most)}`, "left", top - 6);
+  if (most > 1)
+    label(`most: ${compact(most)} cells of code ${counts.indexOf(most)}`, "left", top - 6);
   label("code 0", "left", bottom + 13);
   label(counts.length - 1, "right", bottom + 13);
 }

@@ -17,15 +17,25 @@ export class FigureCard {
   }
 
   clear() {
-    this.#fill(false, this.#note("Is it a still life, an oscillator, a spaceship, a gun, or a long-lived mess?"));
+    this.#fill(
+      false,
+      this.#note("Is it a still life, an oscillator, a spaceship, a gun, or a long-lived mess?"),
+    );
   }
 
   /** The answer is a class with its evidence, or else a `problem`. */
   show({ label, facts, evidence, objects, time, problem }) {
     if (problem) return this.#fill(false, element("p", { className: "problem" }, problem));
-    const census = objects.flatMap(([name, count]) => [element("dt", {}, counted(count)), element("dd", {}, name)]);
+    const census = objects.flatMap(([name, count]) => [
+      element("dt", {}, counted(count)),
+      element("dd", {}, name),
+    ]);
     const since = time === "0" ? "" : ` Generations count from time ${counted(time)}.`;
-    const parts = [element("strong", {}, label), element("p", {}, facts), this.#note(evidence + since)];
+    const parts = [
+      element("strong", {}, label),
+      element("p", {}, facts),
+      this.#note(evidence + since),
+    ];
     this.#fill(false, ...parts, element("dl", {}, ...census));
   }
 

@@ -3,8 +3,18 @@
 import { element } from "./text.js";
 
 const FRESH_STARTS = [
-  { model: "new-life", name: "random", about: "Two dozen cells, somewhere new each time.", texts: {} },
-  { model: "new-life", name: "blank", about: "An empty torus, for cells of your own.", texts: { cells: "0" } },
+  {
+    model: "new-life",
+    name: "random",
+    about: "Two dozen cells, somewhere new each time.",
+    texts: {},
+  },
+  {
+    model: "new-life",
+    name: "blank",
+    about: "An empty torus, for cells of your own.",
+    texts: { cells: "0" },
+  },
   { model: "life", name: "soup", about: "Random cells on the unbounded plane.", texts: {} },
   { model: "life", name: "blank", about: "An empty plane to draw on.", texts: { density: "0" } },
 ];
@@ -36,20 +46,33 @@ export class Files {
       this.#openFile(event.dataTransfer.files[0]);
     };
     // Where nothing is editable, browsers send a paste to the document.
-    document.addEventListener("paste", (event) => {
-      if (!viewer.hasKeys || viewer.isTyping) return;
-      const [file] = event.clipboardData.files;
-      if (file) this.#openFile(file);
-      else this.openText(event.clipboardData.getData("text"));
-    }, { signal });
+    document.addEventListener(
+      "paste",
+      (event) => {
+        if (!viewer.hasKeys || viewer.isTyping) return;
+        const [file] = event.clipboardData.files;
+        if (file) this.#openFile(file);
+        else this.openText(event.clipboardData.getData("text"));
+      },
+      { signal },
+    );
   }
 
   listExamples(examples) {
     for (const model of ["new-life", "life"]) {
-      const cards = [...examples, ...FRESH_STARTS].filter((each) => each.model === model).map(({ name, about, texts }) => {
-        const message = texts ? { type: "settings", texts: { model, ...texts } } : { type: "example", name };
-        return element("button", { onclick: () => this.#ask(message) }, element("b", {}, name), about);
-      });
+      const cards = [...examples, ...FRESH_STARTS]
+        .filter((each) => each.model === model)
+        .map(({ name, about, texts }) => {
+          const message = texts
+            ? { type: "settings", texts: { model, ...texts } }
+            : { type: "example", name };
+          return element(
+            "button",
+            { onclick: () => this.#ask(message) },
+            element("b", {}, name),
+            about,
+          );
+        });
       this.viewer.find(`${model}-examples`).replaceChildren(...cards);
     }
   }
@@ -78,7 +101,10 @@ export class Files {
   async #openFile(file) {
     if (!file || !this.#fits(file.name, file.size)) return;
     try {
-      this.#ask({ type: "open", name: file.name.slice(-255) }, new Uint8Array(await file.arrayBuffer()));
+      this.#ask(
+        { type: "open", name: file.name.slice(-255) },
+        new Uint8Array(await file.arrayBuffer()),
+      );
     } catch {
       this.viewer.complain(`${file.name} cannot be read. Open one file, not a folder.`);
     }

@@ -4,7 +4,8 @@ import { element } from "./text.js";
 import { Viewer } from "./viewer.js";
 
 const MILLISECONDS_TO_RECONNECT = 1000;
-const STOPPED = "The server has stopped, and this is its last picture. To go on, run newlife view again.";
+const STOPPED =
+  "The server has stopped, and this is its last picture. To go on, run newlife view again.";
 /** Jupyter's server drops the kernel's connection at a message of 10 MiB. */
 const NOTEBOOK_LIMITS = { file: 8 * 2 ** 20 };
 
@@ -46,12 +47,14 @@ function packet(text, bytes) {
 
 function showInNotebook({ model, el }) {
   const page = Math.random().toString(36);
-  const tell = (event, text, bytes) => model.send({ page, event, text }, undefined, bytes ? [bytes.buffer] : []);
+  const tell = (event, text, bytes) =>
+    model.send({ page, event, text }, undefined, bytes ? [bytes.buffer] : []);
   const host = el.appendChild(element("div"));
   host.dataset.lmSuppressShortcuts = "true";
   const viewer = new Viewer(host, (text, bytes) => tell("message", text, bytes), NOTEBOOK_LIMITS);
   const { jpThemeLight } = document.body.dataset;
-  if (jpThemeLight) viewer.find("app").style.colorScheme = jpThemeLight === "true" ? "light" : "dark";
+  if (jpThemeLight)
+    viewer.find("app").style.colorScheme = jpThemeLight === "true" ? "light" : "dark";
 
   const listen = (content, [data]) => {
     if (content.page !== page) return;

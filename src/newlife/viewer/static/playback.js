@@ -12,7 +12,10 @@ export class Playback {
 
   constructor(viewer) {
     this.viewer = viewer;
-    this.slider = Object.assign(viewer.find("speed"), { max: RATES.length - 1, oninput: () => this.shift(0) });
+    this.slider = Object.assign(viewer.find("speed"), {
+      max: RATES.length - 1,
+      oninput: () => this.shift(0),
+    });
   }
 
   toggle() {
@@ -31,7 +34,9 @@ export class Playback {
     this.playing = playing;
     if (playing !== this.#told.playing) {
       setText(find("play").lastChild, playing ? "Pause" : "Play");
-      find("play").querySelector("use").setAttribute("href", playing ? "#i-pause" : "#i-play");
+      find("play")
+        .querySelector("use")
+        .setAttribute("href", playing ? "#i-pause" : "#i-play");
     }
     if (rate !== this.#told.rate) {
       const text = rate ? `${compact(rate)} ${rate > 1 ? "steps" : "step"}/s` : "full speed";

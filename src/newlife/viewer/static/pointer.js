@@ -14,11 +14,15 @@ export class Pointer {
   constructor(canvas, viewer) {
     this.viewer = viewer;
     const listen = (type, handle) => {
-      canvas.addEventListener(type, (event) => {
-        const { left, top } = canvas.getBoundingClientRect();
-        handle.call(this, event, [event.clientX - left, event.clientY - top]);
-        viewer.redraw();
-      }, { passive: false });
+      canvas.addEventListener(
+        type,
+        (event) => {
+          const { left, top } = canvas.getBoundingClientRect();
+          handle.call(this, event, [event.clientX - left, event.clientY - top]);
+          viewer.redraw();
+        },
+        { passive: false },
+      );
     };
     listen("pointerdown", this.#press);
     listen("pointermove", this.#move);
@@ -55,14 +59,19 @@ export class Pointer {
     const other = [...this.#down.values()].find((each) => each !== pixel);
     if (other) {
       const span = ([x, y]) => Math.max(Math.hypot(x - other[0], y - other[1]), 1);
-      this.viewer.zoom(span(pixel) / span(last), (pixel[0] + other[0]) / 2, (pixel[1] + other[1]) / 2);
+      this.viewer.zoom(
+        span(pixel) / span(last),
+        (pixel[0] + other[0]) / 2,
+        (pixel[1] + other[1]) / 2,
+      );
     }
   }
 
   #release(event, pixel) {
     if (!this.#down.has(event.pointerId)) return;
     if (this.stroke.length) this.viewer.useTool(this.stroke);
-    else if (this.#travel < PIXELS_FOR_A_DRAG) this.viewer.useTool([this.viewer.camera.siteAt(...pixel)]);
+    else if (this.#travel < PIXELS_FOR_A_DRAG)
+      this.viewer.useTool([this.viewer.camera.siteAt(...pixel)]);
     this.#abandon(event);
   }
 

@@ -60,8 +60,17 @@ export class SettingsPanel {
   #row({ name, help, choices, text }) {
     const id = `setting-${name}`;
     const input = choices.length
-      ? element("select", { id }, ...[...new Set([...choices, text])].map((each) => new Option(each)))
-      : element(name === "field" ? "textarea" : "input", { id, placeholder: "default", spellcheck: false, autocapitalize: "off" });
+      ? element(
+          "select",
+          { id },
+          ...[...new Set([...choices, text])].map((each) => new Option(each)),
+        )
+      : element(name === "field" ? "textarea" : "input", {
+          id,
+          placeholder: "default",
+          spellcheck: false,
+          autocapitalize: "off",
+        });
     if (name === "field") {
       // The page can name no file.
       help = "Instead of density: an RLE, or rows of 0 and 1. For a file, use Open.";
@@ -79,7 +88,14 @@ export class SettingsPanel {
       this.#submit(name, field);
     };
     this.#fields.set(name, field);
-    return element("div", { className: "setting" }, element("label", { htmlFor: id }, name), input, problem, note);
+    return element(
+      "div",
+      { className: "setting" },
+      element("label", { htmlFor: id }, name),
+      input,
+      problem,
+      note,
+    );
   }
 
   #submit(name, field) {
@@ -87,7 +103,8 @@ export class SettingsPanel {
     if (name === "model") this.#pending = {};
     if (field.input.value === field.text) delete this.#pending[name];
     else this.#pending[name] = field.input.value;
-    if (Object.keys(this.#pending).length) this.viewer.send({ type: "settings", texts: this.#pending });
+    if (Object.keys(this.#pending).length)
+      this.viewer.send({ type: "settings", texts: this.#pending });
     else this.#blame(null);
   }
 }

@@ -16,10 +16,12 @@ function unpackPixels(pixels, { ink, others }, bytes, palette) {
   const [bits, inked] = [bytes.subarray(5 * others), palette[ink]];
   pixels.fill(palette[0]);
   for (let k = 0; k < bits.length; k++) {
-    for (let left = bits[k]; left; left &= left - 1) pixels[8 * k + 31 - Math.clz32(left & -left)] = inked;
+    for (let left = bits[k]; left; left &= left - 1)
+      pixels[8 * k + 31 - Math.clz32(left & -left)] = inked;
   }
   const places = new DataView(bytes.buffer, bytes.byteOffset);
-  for (let k = 0; k < others; k++) pixels[places.getUint32(4 * k, true)] = palette[bytes[4 * others + k]];
+  for (let k = 0; k < others; k++)
+    pixels[places.getUint32(4 * k, true)] = palette[bytes[4 * others + k]];
 }
 
 export class Stage {
@@ -60,8 +62,11 @@ export class Stage {
   /** Returns whether something is still moving. */
   draw({ stroke, strokeColor, cursor }) {
     const { canvas, camera, context } = this;
-    const [width, height] = [camera.width, camera.height].map((side) => Math.round(side * devicePixelRatio));
-    if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
+    const [width, height] = [camera.width, camera.height].map((side) =>
+      Math.round(side * devicePixelRatio),
+    );
+    if (canvas.width !== width || canvas.height !== height)
+      Object.assign(canvas, { width, height });
     this.#drawBlocks();
     context.save();
     context.scale(devicePixelRatio, devicePixelRatio);
@@ -154,7 +159,10 @@ export class Stage {
   /** A ring, with a point toward where the cell goes next. */
   #drawSelection({ x, y, move: [dx, dy] }, radius) {
     const { context } = this;
-    for (const [strokeStyle, lineWidth] of [[SURROUND, 5], ["#fff", 2]]) {
+    for (const [strokeStyle, lineWidth] of [
+      [SURROUND, 5],
+      ["#fff", 2],
+    ]) {
       Object.assign(context, { strokeStyle, lineWidth });
       this.#circle(x, y, radius);
       context.stroke();

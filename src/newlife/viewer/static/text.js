@@ -15,7 +15,8 @@ export function setText(node, text) {
 export function counted(number) {
   const whole = BigInt(number);
   const long = String(whole).length > 15;
-  return whole.toLocaleString("en", long ? { notation: "scientific", maximumFractionDigits: 3 } : {})
+  return whole
+    .toLocaleString("en", long ? { notation: "scientific", maximumFractionDigits: 3 } : {})
     .replace("E", "e");
 }
 

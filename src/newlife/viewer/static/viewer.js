@@ -57,13 +57,19 @@ export class Viewer {
     bindActions(this);
     this.chooseTool("move");
     this.find("toast").onclick = () => this.complain("");
-    new ResizeObserver(([{ contentRect: { width, height } }]) => {
-      if (!width || !height) return;
-      Object.assign(this.camera, { width, height });
-      if (this.#fitted) this.fit(this.#largestFit);
-      this.#chart();
-      this.redraw();
-    }).observe(canvas);
+    new ResizeObserver(
+      ([
+        {
+          contentRect: { width, height },
+        },
+      ]) => {
+        if (!width || !height) return;
+        Object.assign(this.camera, { width, height });
+        if (this.#fitted) this.fit(this.#largestFit);
+        this.#chart();
+        this.redraw();
+      },
+    ).observe(canvas);
   }
 
   get hasKeys() {
@@ -141,13 +147,19 @@ export class Viewer {
     if (["place", "remove"].includes(tool) && !this.#universe?.neighbors) return;
     this.tool = this.find("app").dataset.using = tool;
     this.find("picker").hidden = tool !== "place";
-    for (const button of this.root.querySelectorAll("[data-tool]")) button.ariaPressed = button.dataset.do === tool;
+    for (const button of this.root.querySelectorAll("[data-tool]"))
+      button.ariaPressed = button.dataset.do === tool;
   }
 
   useTool(sites, reach = Math.ceil(PICKING_PIXELS / this.camera.scale)) {
     if (this.tool !== "move") {
       this.#fitted = false;
-      this.send({ type: "stroke", tool: this.tool, code: this.picker.code, sites: sites.map((site) => site.map(String)) });
+      this.send({
+        type: "stroke",
+        tool: this.tool,
+        code: this.picker.code,
+        sites: sites.map((site) => site.map(String)),
+      });
     } else if (this.#universe?.neighbors) {
       this.send({ type: "pick", x: Number(sites[0][0]), y: Number(sites[0][1]), reach });
       this.showPanel("watch");
@@ -198,7 +210,8 @@ export class Viewer {
     find("about").hidden = !universe.comments.length;
     find("track").hidden = Boolean(universe.grid);
     this.settings.show(universe.settings, isNew);
-    for (const part of universe.neighbors ? [this.cellCard, this.picker] : []) part.build(universe.neighbors);
+    for (const part of universe.neighbors ? [this.cellCard, this.picker] : [])
+      part.build(universe.neighbors);
     if (isNew) {
       this.figure.clear();
       this.chooseTool("move");
@@ -223,11 +236,16 @@ export class Viewer {
       this.stage.load(frame, bytes);
       this.#showNumbers(frame);
     }
-    const cursor = this.byKeyboard && this.root.activeElement === find("stage") ? camera.middle : null;
-    const strokeColor = { draw: "#f4f1e4", place: this.colors.ofCode(this.picker.code) }[this.tool] ?? "#ff667799";
+    const cursor =
+      this.byKeyboard && this.root.activeElement === find("stage") ? camera.middle : null;
+    const strokeColor =
+      { draw: "#f4f1e4", place: this.colors.ofCode(this.picker.code) }[this.tool] ?? "#ff667799";
     if (this.stage.draw({ stroke: pointer.stroke, strokeColor, cursor })) this.redraw();
     const site = cursor ?? (pointer.hover && camera.siteAt(...pointer.hover));
-    setText(find("place"), site ? site.map((each) => counted(each).replaceAll(",", "")).join(", ") : "");
+    setText(
+      find("place"),
+      site ? site.map((each) => counted(each).replaceAll(",", "")).join(", ") : "",
+    );
     setText(find("scale"), camera.ratio);
     for (const how of ["track", "follow"]) find(how).ariaPressed = this.#steering === how;
   }
@@ -245,8 +263,16 @@ export class Viewer {
   }
 
   #look() {
-    const [follow, bounds] = [this.#steering === "follow", ["fit", "track"].includes(this.#steering)];
-    const look = JSON.stringify({ type: "look", ...this.camera.window(this.limits.side), follow, bounds });
+    const [follow, bounds] = [
+      this.#steering === "follow",
+      ["fit", "track"].includes(this.#steering),
+    ];
+    const look = JSON.stringify({
+      type: "look",
+      ...this.camera.window(this.limits.side),
+      follow,
+      bounds,
+    });
     if (look !== this.#lastLook) this.post((this.#lastLook = look));
   }
 
@@ -258,9 +284,13 @@ export class Viewer {
     setText(find("announcement"), frame.announcement);
     setText(find("population"), counted(frame.population));
     setText(find("births"), frame.births === null ? "" : `${counted(frame.births)} born`);
-    setText(find("share"), limit ? `${Math.floor((100 * frame.population) / limit)}% of the limit` : "");
+    setText(
+      find("share"),
+      limit ? `${Math.floor((100 * frame.population) / limit)}% of the limit` : "",
+    );
     if (frame.codes) setText(find("codes"), frame.codes.filter(Boolean).length);
-    if (!frame.playing || performance.now() - this.#chartedAt > MILLISECONDS_BETWEEN_CHARTS) this.#chart();
+    if (!frame.playing || performance.now() - this.#chartedAt > MILLISECONDS_BETWEEN_CHARTS)
+      this.#chart();
   }
 
   #chart() {
