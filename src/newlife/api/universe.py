@@ -13,7 +13,7 @@ import newlife
 from newlife.api.outputs import Outputs, check_suffix
 from newlife.api.performing import Progress, perform, rehearse
 from newlife.api.report import Interrupted, Report
-from newlife.core.errors import InputError, SettingError, import_extra
+from newlife.core.errors import InputError, OutputError, SettingError, import_extra
 from newlife.core.files import PathLike, whole_file
 from newlife.core.pattern import Box
 from newlife.core.randomness import fresh_seed
@@ -118,8 +118,10 @@ class Universe(ABC, Generic[AnySettings, AnyEngine]):
         totals = settings.model, newlife.__version__, self.time, self.population, self.births
         tables: dict[str, Any] = {name: table.array for name, table in outputs.tables.items()}
         report = Report(*totals, kind, since, period, settings.plain(), **tables)
+        if len(failures) > 1:
+            raise OutputError("\n".join(map(str, failures))) from failures[0]
         if failures:
-            raise type(failures[0])("\n".join(map(str, failures)))
+            raise failures[0]
         if ending is None:
             raise Interrupted(report)
         return report
