@@ -143,3 +143,18 @@ def test_a_population_past_the_limit_stops_at_a_whole_step(monkeypatch, tmp_path
             universe.run(1000, out=tmp_path / "u.npz")
     twin.run(universe.time)
     assert_same(newlife.load(tmp_path / "u.npz"), twin)
+
+
+def test_a_pickle_keeps_when_to_stop():
+    for stop in {"steps": 7}, {"until": "births=3"}:
+        universe = newlife.NewLife(size=16, seed=1, **stop)
+        assert pickle.loads(pickle.dumps(universe)).run() == universe.run()
+
+
+def test_sets_and_generators_serve_as_lists():
+    universe = newlife.NewLife(size=9, cells={(1, 1, 5)})
+    universe.add_cells(zip([2, 3], [2, 3], [6, 7], strict=True))
+    universe.remove_cells({1})
+    universe.set_bits({(0, 0), (4, 4)})
+    assert (universe.cells["code"].tolist(), universe.field.sum()) == ([5, 7], 2)
+    assert newlife.Life(cells={(0, 0), (1, 0), (2, 0)}).run().period == 2

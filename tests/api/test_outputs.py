@@ -9,6 +9,7 @@ import pytest
 from PIL import Image, ImageSequence
 
 import newlife
+from newlife.api.recorders import Outline
 from newlife.render import palette
 
 
@@ -123,3 +124,22 @@ def test_ctrl_c_stops_at_a_whole_step_and_writes_the_outputs(until):
     twin.run(caught.value.report.time)
     assert np.array_equal(newlife.load("u.npz").cells, twin.cells)
     assert np.loadtxt("h.csv", delimiter=",", skiprows=1)[-1, 0] == twin.time
+
+
+def test_a_run_does_not_write_over_its_source(tmp_path):
+    (tmp_path / "a.rle").write_text("3o!")
+    with pytest.raises(newlife.InputError, match="this run's input"):
+        newlife.load("a.rle").run(1, out="a.rle")
+    assert (tmp_path / "a.rle").read_text() == "3o!"
+
+
+def test_a_chart_of_a_long_run_takes_few_rows_and_keeps_them_even():
+    drawn, time, taken = {}, 0, 0
+    outline = Outline((), 10**12, drawn.update)
+    while time < 10**12:
+        outline.record({"time": np.array([time])})
+        time, taken = outline.next_stop(time), taken + 1
+    outline.finish({"time": np.array([10**12])})
+    assert taken < 8000
+    assert 2048 <= len(drawn["time"]) <= 4097
+    assert len(set(np.diff(drawn["time"][:-1]))) == 1

@@ -111,3 +111,15 @@ def test_a_tampered_save_runs_or_is_refused(name, data):
         assert refusal.endswith(".")
     else:
         assert newlife.load_bytes(universe.export(".npz")).time == start + 3
+
+
+def test_a_save_opens_though_the_default_cap_is_past_the_limit_on_population():
+    universe = newlife.NewLife(size=18_000, cells=2)
+    assert newlife.load_bytes(universe.export(".npz")).settings.max_population == 20_250_000
+
+
+def test_a_save_opens_though_its_pattern_s_name_starts_like_a_list(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    Path("[a].rle").write_text("3o!")
+    for universe in newlife.load("[a].rle"), newlife.Life("[a].rle"):
+        assert newlife.load_bytes(universe.export(".npz")).population == 3

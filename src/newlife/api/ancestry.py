@@ -21,8 +21,8 @@ _KEPT = "id", "code", "born", "parent_a", "parent_b"
 class CodeCounts(Outline):
     """Rows of `time` and `counts`: how many living cells have each code."""
 
-    def __init__(self, engine: Any, draw: Callable[[Columns], None]) -> None:
-        super().__init__((), draw)
+    def __init__(self, engine: Any, steps: int, draw: Callable[[Columns], None]) -> None:
+        super().__init__((), steps, draw)
         self._engine = engine
 
     def _keep(self, rows: Columns) -> None:

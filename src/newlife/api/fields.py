@@ -15,7 +15,7 @@ from newlife.core.pattern import Pattern
 from newlife.formats.bit_rows import looks_like_rows, read_rows
 from newlife.formats.images import looks_like_image, read_image
 from newlife.formats.patterns import looks_like_pattern, read_pattern
-from newlife.settings.values import CUSTOM, is_none, listed
+from newlife.settings.values import CUSTOM, in_order, is_none, listed
 
 Bits = NDArray[np.bool_]
 """Indexed [y, x]."""
@@ -128,9 +128,9 @@ def packed(bits: Bits) -> NDArray[np.uint8]:
 
 
 def as_sites(given: Any) -> NDArray[np.int64]:
-    """Check one (x, y), or a list of them."""
+    """Check one (x, y), or any collection of them."""
     try:
-        sites = np.asarray(given)
+        sites = np.asarray(in_order(given))
     except ValueError:
         sites = np.asarray(None)
     if sites.size and (

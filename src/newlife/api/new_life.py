@@ -30,7 +30,7 @@ from newlife.settings.goals import Goal
 from newlife.settings.limits import MAX_POPULATION, MAX_SIDE
 from newlife.settings.models import CODE_COUNTS, DEFAULT_SIZE, MIN_SIDE, NewLifeSettings
 from newlife.settings.pictures import PictureSettings
-from newlife.settings.values import CUSTOM
+from newlife.settings.values import CUSTOM, in_order
 
 CELL = np.dtype(
     [*((name, np.int64) for name in ("id", "x", "y", "code", "born")), ("parents", np.int64, 2)]
@@ -86,7 +86,7 @@ class NewLife(Universe[NewLifeSettings, NewLifeEngine]):
 
     def add_cells(self, cells: Any) -> NDArray[np.int64]:
         """Add a list of [x, y, code] or [x, y, code, age], and return their ids."""
-        rows = start.listed_cells(cells, self.size, self._settings.neighborhood)
+        rows = start.listed_cells(in_order(cells), self.size, self._settings.neighborhood)
         if self.population + len(rows) > MAX_POPULATION:
             raise SettingError("cells", f"At most {MAX_POPULATION:,} can live. Add fewer.")
         added = start.make_cells(rows, self._torus, self.time, self._engine.totals["next_id"])
@@ -97,7 +97,7 @@ class NewLife(Universe[NewLifeSettings, NewLifeEngine]):
 
     def remove_cells(self, ids: Any) -> None:
         """Remove the cells with these ids."""
-        living, ids = self._engine.cells(), np.ravel(ids)
+        living, ids = self._engine.cells(), np.ravel(in_order(ids))
         if ids.size and ids.dtype.kind not in "iu":
             raise InputError('Give the cells\' ids, as in universe.cells["id"].')
         if len(unknown := np.setdiff1d(ids, living["id"])):

@@ -111,7 +111,7 @@ class Outputs:
 
             self.recorders.append(_Filed(Sampler((), MAX_TIME, lambda _: None, draw), output))
 
-    def add_code_shares(self, path: PathLike) -> None:
+    def add_code_shares(self, path: PathLike, steps: int) -> None:
         if self._universe.births is None:
             raise InputError("Only New Life's cells have codes. Leave out the code shares.")
         suffix, output = check_suffix(path, PLOT_SUFFIXES), self._open(path)
@@ -119,9 +119,9 @@ class Outputs:
         def draw(rows: Columns) -> None:
             save_figure(code_shares_figure(rows), output.file, suffix)
 
-        self.recorders.append(_Filed(CodeCounts(self._universe.engine, draw), output))
+        self.recorders.append(_Filed(CodeCounts(self._universe.engine, steps, draw), output))
 
-    def add_plot(self, path: PathLike) -> None:
+    def add_plot(self, path: PathLike, steps: int) -> None:
         suffix = check_suffix(path, PLOT_SUFFIXES)
         output, limit = self._open(path), getattr(self._universe.settings, "max_population", None)
 
@@ -129,7 +129,7 @@ class Outputs:
             figure = history_figure(rows, limit if isinstance(limit, int) else None)
             save_figure(figure, output.file, suffix)
 
-        self.recorders.append(_Filed(Outline(self._universe._PLOTTED, draw), output))
+        self.recorders.append(_Filed(Outline(self._universe._PLOTTED, steps, draw), output))
 
     def start_movies(self, box: Box | None, steps: int) -> None:
         """They show this box, or else the present one, for a run of so many steps."""
@@ -172,6 +172,8 @@ class Outputs:
             self.recorders.append(_Filed(recorder(make_table(output.file)), output))
 
     def _open(self, path: PathLike) -> Output:
+        if any(same_file(path, read) for read in self._universe.inputs):
+            raise InputError(f"{path} is this run's input. Write to another file.")
         output = self._stack.enter_context(Output(path))
         if any(same_file(path, other) for other in self._names):
             raise InputError(f"{output.name} is named for two outputs. Give each its own file.")

@@ -7,6 +7,7 @@ from newlife.core.recorder import Columns
 from newlife.formats.tables import joined
 
 _MOST_SAMPLES = 4096
+_MOST_EARLY_SAMPLES = 256
 _LONG_STRIDE = 4096
 
 
@@ -51,16 +52,23 @@ class Sampler:
 
 
 class Outline(Sampler):
-    """A few thousand evenly spaced rows, however long the run: enough for a chart."""
+    """A few thousand evenly spaced rows, however long the run: enough for a chart.
 
-    def __init__(self, columns: tuple[str, ...], draw: Callable[[Columns], None]) -> None:
+    `steps` is how many the run is sure to take. Rows that would be thinned out before then serve
+    only a run that is interrupted, so fewer of them are taken.
+    """
+
+    def __init__(
+        self, columns: tuple[str, ...], steps: int, draw: Callable[[Columns], None]
+    ) -> None:
         super().__init__(columns, 1, self._keep, lambda: draw(joined(self._rows)))
-        self.every_step = False
+        self.every_step, self._steps = False, steps
         self._rows: list[Columns] = []
 
     def _keep(self, rows: Columns) -> None:
         self._rows.append(rows)
-        if len(self._rows) > _MOST_SAMPLES:
+        is_early = self.stride * _MOST_SAMPLES < self._steps
+        if len(self._rows) > (_MOST_EARLY_SAMPLES if is_early else _MOST_SAMPLES):
             self._rows = self._rows[::2]
             self.stride *= 2
 

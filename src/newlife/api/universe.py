@@ -1,6 +1,7 @@
 """What a universe of either automaton can do."""
 
 import contextlib
+import functools
 import io
 import os
 from abc import ABC, abstractmethod
@@ -83,7 +84,7 @@ class Universe(ABC, Generic[AnySettings, AnyEngine]):
         steps: int | float | str | None = None,
         until: str | None = None,
         *,
-        out: PathLike | Iterable[PathLike] = (),
+        out: PathLike | Iterable[PathLike] | None = None,
         history: PathLike | bool | None = None,
         lineage: PathLike | bool | None = None,
         plot: PathLike | None = None,
@@ -104,15 +105,16 @@ class Universe(ABC, Generic[AnySettings, AnyEngine]):
         settings, pictures = self._plan(steps, until), PictureSettings.check(picture_settings)
         with contextlib.ExitStack() as stack:
             outputs = Outputs(self, pictures, stack)
-            for path in [out] if isinstance(out, str | os.PathLike) else out:
+            for path in [out] if isinstance(out, str | os.PathLike) else out or ():
                 outputs.add_file(path)
             if history:
                 outputs.add_history(history)
             outputs.add_ancestry(lineage, family_tree, tree_of)
+            sure_steps = 0 if settings.goal else settings.step_limit
             if code_shares:
-                outputs.add_code_shares(code_shares)
+                outputs.add_code_shares(code_shares, sure_steps)
             if plot:
-                outputs.add_plot(plot)
+                outputs.add_plot(plot, sure_steps)
             ending, failures = perform(self, settings, outputs, progress)
         kind, since, period = ending or (None, None, None)
         totals = settings.model, newlife.__version__, self.time, self.population, self.births
@@ -176,7 +178,10 @@ class Universe(ABC, Generic[AnySettings, AnyEngine]):
         return self.copy()
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return newlife.load_bytes, (self.export(".npz"), "pickled.npz")
+        # A save leaves these two out.
+        steps, until = self._settings.steps, self._settings.until
+        load = functools.partial(newlife.load_bytes, steps=steps, until=until)
+        return load, (self.export(".npz"), "pickled.npz")
 
     def __repr__(self) -> str:
         return f"<{type(self).__name__} at time {self.time:,}: {self.population:,} cells>"

@@ -6,8 +6,6 @@ import click
 
 from newlife.cli.console import announce_compiling, progress_bar, say, say_json, warn
 from newlife.cli.options import SectionedCommand, given, json_option, model_options, options_for
-from newlife.core.errors import InputError
-from newlife.core.files import same_file
 from newlife.settings.pictures import PictureSettings
 
 if TYPE_CHECKING:
@@ -49,9 +47,6 @@ def command(source: str | None, out: tuple[str, ...], as_json: bool, **options: 
     )
     announce_compiling()
     universe, paths = load(source, **given(options)), [*out, *tables.values()]
-    for path in paths:
-        if any(same_file(path, read) for read in universe.inputs):
-            raise InputError(f"{path} is this run's input. Write to another file.")
     try:
         with progress_bar("steps") as progress:
             report = universe.run(out=out, progress=progress, **tables, **pictures)

@@ -45,7 +45,9 @@ def view_of(box: Box, scale: Fraction | None) -> View:
         zoom = min(max(_USUAL_SIDE // longer, 1), _LARGEST_FITTED_ZOOM)
         shift = ((longer - 1) // _LARGEST_FITTED_SIDE).bit_length()
     else:
-        zoom, shift = scale.numerator, scale.denominator.bit_length() - 1
+        # One block can hold the whole box, and a larger one would show no more.
+        zoom = scale.numerator
+        shift = min(scale.denominator.bit_length() - 1, longer.bit_length())
     left, top = box.x >> shift, box.y >> shift
     width = ((box.x + box.width - 1) >> shift) - left + 1
     height = ((box.y + box.height - 1) >> shift) - top + 1

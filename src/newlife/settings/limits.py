@@ -4,6 +4,8 @@ MAX_SIDE = 65_000
 """A site's number fits in 32 bits."""
 MAX_POPULATION = 20_000_000
 """A step can double the population, and that many cells take about 4 GB."""
+MAX_POPULATION_CAP = MAX_SIDE**2 // 16
+"""The most that `max_population` may be: its default on the largest field."""
 MAX_TIME = 10**18
 """Times, ages and counts stay well inside 64 bits."""
 DEFAULT_STEPS = 10_000

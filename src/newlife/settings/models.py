@@ -1,5 +1,6 @@
 """The settings of the two automata."""
 
+import contextlib
 import os
 import re
 from collections.abc import Callable, Mapping
@@ -14,6 +15,7 @@ from newlife.settings.limits import (
     DEFAULT_STEPS,
     MAX_GENERATIONS,
     MAX_POPULATION,
+    MAX_POPULATION_CAP,
     MAX_SIDE,
     MAX_SOUP_SITES,
     MAX_TIME,
@@ -41,7 +43,10 @@ def _field(value: Any) -> Any:
     """Its content is checked when it is read."""
     if isinstance(value, os.PathLike):
         return os.fspath(value)
-    return None if values.is_none(value) else values.listed(value)
+    # A file's name, too, may start with a bracket.
+    with contextlib.suppress(ValueError):
+        value = values.listed(value)
+    return None if values.is_none(value) else value
 
 
 def _density(value: Any) -> float:
@@ -124,6 +129,8 @@ class Settings(CheckedModel):
         return super()._unknown(name)
 
     def _check_together(self) -> None:
+        if not isinstance(self, MODELS[self.model]):
+            raise SettingError("model", f"This is {self.title}. Leave it out.")
         if self.field is not None and self.density is not None:
             raise SettingError("density", "A field is given too. Leave one of them out.")
         if self.goal and self.goal.name not in self.goals:
@@ -139,7 +146,7 @@ def _plain(value: Any) -> Any:
 
 def _cells(value: Any) -> Any:
     """A list or an array is checked against the field, once that is known."""
-    value = values.listed(value)
+    value = values.in_order(values.listed(value))
     if isinstance(value, list | tuple) or getattr(value, "shape", None):
         return value
     if isinstance(value, str) and re.fullmatch(r"\(?\d+, ?\d{1,2}\b.*", value):
@@ -154,7 +161,7 @@ def _function(built_in: tuple[str, ...]) -> Callable[[Any], Any]:
 def _max_population(value: Any) -> int | str:
     if values.is_none(value):
         return "none"
-    return "auto" if value == "auto" else whole_number(value, 0, MAX_POPULATION)
+    return "auto" if value == "auto" else whole_number(value, 0, MAX_POPULATION_CAP)
 
 
 class NewLifeSettings(Settings):
@@ -280,7 +287,10 @@ MODELS: dict[str, type[Settings]] = {"new-life": NewLifeSettings, "life": LifeSe
 def settings_class(given: Mapping[str, Any]) -> type[Settings]:
     """The model that the values name or, failing that, imply."""
     if "model" in given:
-        return MODELS[NewLifeSettings.check({"model": given["model"]}).model]
+        try:
+            return MODELS[values.choice(given["model"], MODELS)]
+        except ValueError as error:
+            raise SettingError("model", str(error)) from None
     return LifeSettings if {"rule", "update_probability"} & set(given) else NewLifeSettings
 
 

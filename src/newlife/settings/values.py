@@ -5,7 +5,7 @@ import json
 import numbers
 import re
 import reprlib
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator, Set
 from decimal import Decimal
 from fractions import Fraction
 from typing import Any
@@ -106,6 +106,11 @@ def size(value: Any, least: int, most: int) -> tuple[int, int]:
     if len(sides) not in (1, 2):
         raise ValueError(f"{shown(value)} is not a size. Write 256x128, or [256, 128] in a file.")
     return whole_number(sides[0], least, most), whole_number(sides[-1], least, most)
+
+
+def in_order(items: Any) -> Any:
+    """NumPy takes a set or a generator for a single object."""
+    return list(items) if isinstance(items, Set | Iterator) else items
 
 
 def listed(value: Any) -> Any:
