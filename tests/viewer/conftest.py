@@ -60,7 +60,7 @@ def tab(browser):
         page = browser.new_page(viewport={"width": width, "height": height}, **options)
         pages.append(page)
         page.set_default_timeout(1000 * PATIENCE)
-        page.on("pageerror", faults.append)
+        page.on("pageerror", lambda error: faults.append(error))
         page.on("request", lambda sent: sent.url == server.address or faults.append(sent.url))
         page.goto(server.address)
         expect(page.locator("#time")).not_to_be_empty()

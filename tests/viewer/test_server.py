@@ -1,9 +1,12 @@
 import http.client
 import json
+import queue
 import signal
 import socket
 import subprocess
 import sys
+import webbrowser
+from pathlib import Path
 from urllib.parse import urlsplit
 
 import pytest
@@ -13,6 +16,7 @@ from websockets.sync.client import connect
 
 from newlife.cli.main import main
 from newlife.viewer import messages
+from newlife.viewer.server import Server
 from tests.viewer.support import PATIENCE, state
 
 
@@ -96,6 +100,27 @@ def test_a_port_in_use_is_named(serve):
     result = CliRunner().invoke(main, ["view", "--no-browser", "--port", port])
     assert result.exit_code == 2
     assert f"Cannot use port {port}: address already in use" in result.stderr
+
+
+def test_the_token_reaches_the_browser_in_a_private_file(tmp_path, monkeypatch):
+    opened, seen = queue.Queue(), {}
+
+    def serve(server):
+        seen["link"] = opened.get(timeout=PATIENCE)
+        (page,) = tmp_path.iterdir()
+        seen.update(text=page.read_text(), mode=page.stat().st_mode, uri=page.as_uri())
+        server.stop()
+        run(server)
+
+    run = Server.run
+    monkeypatch.setattr(Path, "home", lambda: tmp_path)
+    monkeypatch.setattr(webbrowser, "open", opened.put)
+    monkeypatch.setattr(Server, "run", serve)
+    address = CliRunner().invoke(main, ["view"], catch_exceptions=False).stdout.strip()
+    assert seen["link"] == seen["uri"]
+    assert f"url={address}" in seen["text"]
+    assert sys.platform == "win32" or seen["mode"] & 0o077 == 0
+    assert list(tmp_path.iterdir()) == []
 
 
 def test_the_command_prints_its_address_and_ends_at_ctrl_c():

@@ -1,7 +1,11 @@
 """`newlife view`."""
 
+import contextlib
+import os
+import tempfile
 import threading
 import webbrowser
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
@@ -9,6 +13,8 @@ import click
 
 from newlife.cli.console import announce_compiling, say, warn
 from newlife.cli.options import SectionedCommand, given, model_options
+
+_SECONDS_TO_OPEN = 60
 
 
 @click.command("view", cls=SectionedCommand)
@@ -39,7 +45,31 @@ def command(source: str | None, port: int, no_browser: bool, **options: Any) -> 
     server = Server(Session(universe, title), port)
     say(server.address)
     warn("The viewer is at that address. Press Ctrl-C to stop it.")
-    if not no_browser:
+    with contextlib.nullcontext() if no_browser else _opened_in_browser(server.address):
+        server.run()
+
+
+@contextlib.contextmanager
+def _opened_in_browser(address: str) -> Iterator[None]:
+    """Other users can read a browser's command line, so the token goes in a private file.
+
+    It lies in the home folder, which even a sandboxed browser may read, and only for a minute.
+    """
+    try:
+        handle, name = tempfile.mkstemp(".html", "newlife-view-", Path.home())
+    except OSError as error:
+        warn(f"Cannot open it for you, for the home folder cannot be written: {error.strerror}.")
+        yield
+        return
+    page = Path(name)
+    removal = threading.Timer(_SECONDS_TO_OPEN, page.unlink, [True])
+    try:
+        with os.fdopen(handle, "w") as file:
+            file.write(f'<!doctype html><meta http-equiv="refresh" content="0;url={address}">')
+        removal.start()
         # Some browsers do not return until they are closed.
-        threading.Thread(target=webbrowser.open, args=[server.address], daemon=True).start()
-    server.run()
+        threading.Thread(target=webbrowser.open, args=[page.as_uri()], daemon=True).start()
+        yield
+    finally:
+        removal.cancel()
+        page.unlink(missing_ok=True)
