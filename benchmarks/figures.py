@@ -1,4 +1,4 @@
-"""The speed of `classify` and of the census: python -m benchmarks.figures [FILE...]
+"""The speed of `classify` and of the census: python benchmarks/figures.py [FILE...]
 
 The files, or else Life's built-in examples, are classified by one command.
 """
@@ -11,8 +11,9 @@ import tempfile
 import time
 from pathlib import Path
 
+from golly import run_golly
+
 import newlife
-from benchmarks.golly import run_golly
 from newlife.settings.files import examples
 
 SOUPS = 20_000

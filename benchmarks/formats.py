@@ -1,6 +1,6 @@
 """Reading and writing pattern files, against `bgolly`.
 
-python -m benchmarks.formats [FOLDER]
+python benchmarks/formats.py [FOLDER]
 
 FOLDER, if given, holds pattern files: each is read, and the times are summed up by suffix.
 """
@@ -15,8 +15,8 @@ from collections.abc import Callable
 from pathlib import Path
 
 import numpy as np
+from golly import run_golly
 
-from benchmarks.golly import run_golly
 from newlife.core.errors import InputError
 from newlife.core.pattern import Cells, Pattern
 from newlife.formats import apgcode

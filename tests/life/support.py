@@ -5,8 +5,9 @@ import random
 import numpy as np
 from hypothesis import strategies as st
 
+from newlife.core.pattern import Pattern
 from newlife.core.randomness import Purpose, random_rows, stream
-from newlife.life.start import start_engine, start_engine_from_rows
+from newlife.life.start import start_engine_from_pattern, start_engine_from_rows
 from newlife.settings.rule import CONWAY, Rule
 from tests.life.reference import picture
 
@@ -31,8 +32,8 @@ def as_array(cells):
     return np.array(sorted(cells, key=lambda site: site[::-1]), np.int64).reshape(-1, 2)
 
 
-def start(cells, rule=CONWAY, **options):
-    return start_engine(rule, as_array(cells), **options)
+def start(cells, rule=CONWAY, time=0, **options):
+    return start_engine_from_pattern(rule, Pattern(as_array(cells), time=time), **options)
 
 
 def start_with(algorithm, cells, rule, **options):

@@ -26,7 +26,6 @@ from newlife.life.words import (
     Cells,
     Recording,
     View,
-    draw_word,
     list_word,
     mix,
     packed_sites,
@@ -37,6 +36,7 @@ BLOCK_BYTES = 16
 BLOCK_ROWS = 16
 _LOW_BITS = np.uint64(0x0101010101010101)
 _GATHER = np.uint64(0x0102040810204080)  # a factor that brings those bits into the top byte
+_EVEN_BYTES = np.uint64(0x00FF_00FF_00FF_00FF)
 
 
 class Grid(NamedTuple):
@@ -242,14 +242,35 @@ def list_cells(grid: Grid, left: int, top: int, cells: Cells) -> None:
 
 @kernel
 def draw(grid: Grid, left: int, top: int, view: View) -> None:
-    right = view.left + view.counts.shape[1]
-    for y in range(grid.height):
-        if 0 <= ((top + y) >> view.shift) - view.top < len(view.counts):
+    """The rows of a pixel are summed first, eight columns at a time, a byte for each."""
+    height, width = view.counts.shape
+    y = 0
+    while y < grid.height:
+        row, band = ((top + y) >> view.shift) - view.top, 1 << min(view.shift, 7)
+        end = min(y + band - ((top + y) & band - 1), grid.height)
+        for bit in range(8 if 0 <= row < height else 0):
             for word in range(len(grid.inside)):
-                for bit in range(8 if _sites(grid, y, word) else 0):
-                    x = left + bit * grid.span + 8 * word
-                    if (x + 7) >> view.shift >= view.left and x >> view.shift < right:
-                        draw_word(view, _eight_sites(grid, y, bit, word), x, top + y)
+                x = left + bit * grid.span + 8 * word
+                if (x + 7) >> view.shift >= view.left and x >> view.shift < view.left + width:
+                    sums = np.uint64(0)
+                    for each in range(y, end):
+                        sums += _sites(grid, each, word) >> np.uint64(bit) & _LOW_BITS
+                    _add_columns(view, row, x, sums)
+        y = end
+
+
+@inline
+def _add_columns(view: View, row: int, x: int, sums: np.uint64) -> None:
+    first, last = (x >> view.shift) - view.left, ((x + 7) >> view.shift) - view.left
+    counts = view.counts[row]
+    if first == last:
+        pairs = (sums & _EVEN_BYTES) + (sums >> np.uint64(8) & _EVEN_BYTES)
+        counts[first] += pairs * np.uint64(0x0001_0001_0001_0001) >> np.uint64(48)
+        return
+    for k in range(8 if sums else 0):
+        column = ((x + k) >> view.shift) - view.left
+        if 0 <= column < len(counts):
+            counts[np.uint64(column)] += sums >> np.uint64(8 * k) & np.uint64(255)
 
 
 @kernel

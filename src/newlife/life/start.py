@@ -9,25 +9,8 @@ from newlife.core.tree import Tree
 from newlife.life.engine import LifeEngine
 from newlife.life.grid import GridEngine
 from newlife.life.unbounded import UnboundedEngine
-from newlife.life.words import Cells
 from newlife.settings.life_limits import DEFAULT_MEMORY_LIMIT, Algorithm
 from newlife.settings.rule import Rule
-
-
-def start_engine(
-    rule: Rule,
-    cells: Cells,
-    *,
-    time: int = 0,
-    update_probability: float = 1.0,
-    seed: int = 0,
-    algorithm: Algorithm = "auto",
-    memory_limit: int = DEFAULT_MEMORY_LIMIT,
-) -> LifeEngine:
-    """An engine with these live cells, N x 2 of x, y. Only asynchronous updating uses `seed`."""
-    engine = _empty_engine(rule, time, update_probability, seed, algorithm, memory_limit)
-    engine.set_cells(cells, True)
-    return engine
 
 
 def start_engine_from_rows(

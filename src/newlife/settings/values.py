@@ -14,7 +14,7 @@ CUSTOM = "custom"
 """What a report shows in place of a Python function or an array."""
 
 _DECIMAL = re.compile(r"[-+]?(\d{1,3}(,\d{3})+|\d+(_\d+)*)(\.\d*)?(e[-+]?\d{1,3})?", re.ASCII)
-_POWER = re.compile(r"(\d{1,6}) *(?:\^|\*\*) *(\d{1,3})", re.ASCII)
+_POWER = re.compile(r"(\d{1,6}) *(?:\^|\*\*) *(\d{1,4})", re.ASCII)
 _FRACTION = re.compile(r"\d{1,30}/[1-9]\d{0,30}|(\d+\.?\d*|\.\d+)(e[-+]?\d{1,3})?", re.ASCII)
 _LONGEST_NUMBER = 400
 
