@@ -158,3 +158,14 @@ def test_sets_and_generators_serve_as_lists():
     universe.set_bits({(0, 0), (4, 4)})
     assert (universe.cells["code"].tolist(), universe.field.sum()) == ([5, 7], 2)
     assert newlife.Life(cells={(0, 0), (1, 0), (2, 0)}).run().period == 2
+
+
+def test_a_refused_edit_changes_nothing():
+    universe = newlife.NewLife(size=9, cells=[[1, 1, 5], [2, 2, 6], [3, 3, 7]])
+    universe.remove_cells([1])
+    for ids in [0, 1], [0, 3], [-1]:
+        with pytest.raises(newlife.InputError, match=f"has the id {ids[-1]}"):
+            universe.remove_cells(ids)
+    with pytest.raises(newlife.InputError, match=r"Two cells at \(3, 3\)"):
+        universe.add_cells([[4, 4, 7], [3, 3, 7]])
+    assert universe.cells["id"].tolist() == [0, 2]

@@ -91,6 +91,7 @@ def test_plots(tmp_path, name, mark):
         ({"out": ["a.png", "no/b.png"]}, "folder does not exist"),
         ({"out": "a.png", "plot": "./a.png"}, "two outputs"),
         ({"history": "h.txt"}, r"\.csv, \.parquet"),
+        *(({name: ""}, "suffix") for name in ("history", "lineage", "plot", "family_tree")),
         ({"out": "a.gif", "scale": 200}, "smaller scale"),
     ],
 )

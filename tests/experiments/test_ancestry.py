@@ -33,8 +33,10 @@ def test_the_shares_follow_codes_that_change(drawn):
     for counts in rows["counts"]:
         assert counts.tolist() == np.bincount(twin.cells["code"], minlength=256).tolist()
         twin.run(1)
-    bands = [patch.get_data() for patch in panel.patches]
-    assert sum(band.values - band.baseline for band in bands) == pytest.approx(np.ones(51))
+    # The bands tile the panel: each point lies in one.
+    points = [(time + 0.5, share) for time in range(51) for share in (0.0013, 0.5013, 0.9987)]
+    inside = sum(band.get_paths()[0].contains_points(points) for band in panel.collections)
+    assert inside.tolist() == [1] * len(points)
 
 
 def test_a_long_run_that_dies_out_is_sampled(drawn):

@@ -244,3 +244,10 @@ def test_python_functions_and_arrays_can_vary():
     assert newlife.load(result.best[0]).run(until="births=1").time == soonest
     with pytest.raises(newlife.InputError, match="different sweep"):
         sweep("out", vary=vary | {"move": [turn, lambda *_: 2]}, **fixed)
+
+
+@pytest.mark.parametrize(("name", "settings"), [("meeting", {}), ("survival", {"seed": 0})])
+def test_a_row_of_an_example_with_another_goal_can_be_repeated(name, settings):
+    settings = settings | {"until": "births=1000000000", "cells": 1, "max_age": "none"}
+    (row,) = newlife.sweep(name, seeds=1, workers=1, **settings).rows
+    assert row["time"] == newlife.load(name, **settings).run().time

@@ -127,3 +127,24 @@ def test_ants_build_their_highways_at_the_published_times(gaps, since, gain):
 def test_two_ants_side_by_side_undo_their_own_work():
     """OEIS A309075."""
     assert ones_left_by_ants([0, 1], 69).tolist() == [0, 2, 2, 4, 6, 6, 8, 8, 8, 6, 6, 4, 2, 2] * 5
+
+
+@given(starts(), st.data())
+def test_many_small_edits_between_steps_equal_the_reference(start, data):
+    universe, reference = start_both(start)
+    for action in data.draw(
+        st.lists(st.sampled_from(["add", "add", "remove", "step"]), max_size=40)
+    ):
+        if action == "step":
+            universe.run(1)
+            reference.step()
+        elif action == "remove" and reference.cells:
+            doomed = data.draw(st.lists(st.sampled_from([cell.id for cell in reference.cells])))
+            universe.remove_cells(doomed)
+            reference.cells = [cell for cell in reference.cells if cell.id not in doomed]
+        else:
+            x, code, age = (data.draw(st.integers(0, most)) for most in (2, 15, 6))
+            if not any((cell.site, cell.code) == ((x, 0), code) for cell in reference.cells):
+                universe.add_cells([[x, 0, code, age]])
+                reference.add((x, 0), code, reference.time - age)
+        assert_equal(universe, reference)

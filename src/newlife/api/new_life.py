@@ -90,19 +90,21 @@ class NewLife(Universe[NewLifeSettings, NewLifeEngine]):
         if self.population + len(rows) > MAX_POPULATION:
             raise SettingError("cells", f"At most {MAX_POPULATION:,} can live. Add fewer.")
         added = start.make_cells(rows, self._torus, self.time, self._engine.totals["next_id"])
-        living = np.concatenate([self._engine.cells(), added])
-        start.refuse_twins(living, self._torus)
-        self._set_cells(living)
+        sites, codes = self._engine.positions()
+        near = np.flatnonzero(np.isin(sites, added["site"]))
+        sites, codes = np.append(sites[near], added["site"]), np.append(codes[near], added["code"])
+        start.refuse_twins(sites, codes, self._torus)
+        self._engine.add_cells(added)
+        self._note(cells=CUSTOM)
         return np.array(added["id"])
 
     def remove_cells(self, ids: Any) -> None:
         """Remove the cells with these ids."""
-        living, ids = self._engine.cells(), np.ravel(in_order(ids))
+        ids = np.ravel(in_order(ids))
         if ids.size and ids.dtype.kind not in "iu":
             raise InputError('Give the cells\' ids, as in universe.cells["id"].')
-        if len(unknown := np.setdiff1d(ids, living["id"])):
-            raise InputError(f"No living cell has the id {unknown[0]}. See universe.cells.")
-        self._set_cells(living[~np.isin(living["id"], ids)])
+        self._engine.remove_cells(ids.astype(np.int64))
+        self._note(cells=CUSTOM)
 
     def set_bits(self, sites: Any, bit: int = 1) -> None:
         """Write a bit to a list of (x, y)."""
@@ -153,7 +155,7 @@ class NewLife(Universe[NewLifeSettings, NewLifeEngine]):
         else:
             rows = start.listed_cells(settings.cells, size, settings.neighborhood)
             cells = start.make_cells(rows, ground, 0, 0)
-            start.refuse_twins(cells, ground)
+            start.refuse_twins(cells["site"], cells["code"], ground)
             settings = settings.model_copy(update={"cells": _reported(settings.cells, rows)})
         self._functions = start.tabulate(settings.write, settings.move, settings.neighborhood)
         plane = start.random_plane(settings) if field is None else _plane_with(field, ground)
@@ -163,10 +165,6 @@ class NewLife(Universe[NewLifeSettings, NewLifeEngine]):
         )
         self._engine = NewLifeEngine(laws, clock_period, plane, cells, next_id=len(cells))
         self._settings = settings
-
-    def _set_cells(self, living: NDArray[Any]) -> None:
-        self._engine.set_cells(living)
-        self._note(cells=CUSTOM)
 
     def _set_plane(self, plane: torus.Plane) -> None:
         self._engine.set_plane(plane)

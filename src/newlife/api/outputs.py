@@ -99,11 +99,11 @@ class Outputs:
         def recorder(table: Table) -> Recorder:
             return self._universe._lineage(family.before(table) if tree else table, self._stack)
 
-        if lineage:
+        if lineage is not None and lineage is not False:
             self._add_table("lineage", lineage, recorder)
         elif tree:
             self.recorders.append(self._universe._lineage(family, self._stack))
-        if tree:
+        if tree is not None:
             suffix, output = check_suffix(tree, PLOT_SUFFIXES), self._open(tree)
 
             def draw() -> None:

@@ -3,7 +3,7 @@
 import contextlib
 import os
 import sys
-from collections.abc import Iterator, Mapping
+from collections.abc import Container, Iterator, Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -93,15 +93,12 @@ def open_source(source: Source, overrides: Mapping[str, Any]) -> Any:
         universe.configure(**overrides)
         universe.inputs = tuple(paths)
         return universe
-    stated = stated_settings(source, skip_field=bool({"field", "density"} & set(overrides)))
-    if source.is_example and "until" in overrides:
-        # An example's `steps` is the length of its movie, and would cut the goal short.
-        stated.pop("steps", None)
+    stated = stated_settings(source, overrides)
     with blamed_on(document.name, set(stated) - set(overrides)):
         return _started(overridden(one_run(stated, overrides), overrides), paths)
 
 
-def stated_settings(source: Source, skip_field: bool = False) -> dict[str, Any]:
+def stated_settings(source: Source, overrides: Container[str] = ()) -> dict[str, Any]:
     """The settings that a source states, unchecked, with any file that they name read."""
     data, name, _ = document = source.document
     if looks_like_image(data, name):
@@ -110,7 +107,10 @@ def stated_settings(source: Source, skip_field: bool = False) -> dict[str, Any]:
     if not is_toml and (name.lower().endswith(PATTERN_SUFFIXES) or not looks_like_settings(data)):
         return {"model": "life", "field": document}
     stated = read_toml(data, name)
-    if "field" in stated and not skip_field:
+    if source.is_example and "until" in overrides and "vary" not in stated:
+        # An example's `steps` is the length of its movie, and would cut the goal short.
+        stated.pop("steps", None)
+    if "field" in stated and "field" not in overrides and "density" not in overrides:
         with blamed_on(name, {"field"}):
             stated["field"] = field_document(stated["field"], source.folder)
     return stated

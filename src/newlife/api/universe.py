@@ -107,13 +107,13 @@ class Universe(ABC, Generic[AnySettings, AnyEngine]):
             outputs = Outputs(self, pictures, stack)
             for path in [out] if isinstance(out, str | os.PathLike) else out or ():
                 outputs.add_file(path)
-            if history:
+            if history is not None and history is not False:
                 outputs.add_history(history)
             outputs.add_ancestry(lineage, family_tree, tree_of)
             sure_steps = 0 if settings.goal else settings.step_limit
-            if code_shares:
+            if code_shares is not None:
                 outputs.add_code_shares(code_shares, sure_steps)
-            if plot:
+            if plot is not None:
                 outputs.add_plot(plot, sure_steps)
             ending, failures = perform(self, settings, outputs, progress)
         kind, since, period = ending or (None, None, None)

@@ -167,8 +167,7 @@ def _read(source: Any, overrides: Mapping[str, Any]) -> tuple[dict[str, Any], Pa
     found = find_source(source)
     if looks_like_archive(found.document.data, found.document.name):
         raise InputError(f"{found.document.name} is a saved universe. Sweep a settings file.")
-    skip_field = bool({"field", "density"} & set(overrides))
-    return stated_settings(found, skip_field), found.folder, found.document.name
+    return stated_settings(found, overrides), found.folder, found.document.name
 
 
 def _is_plain(value: Any) -> bool:

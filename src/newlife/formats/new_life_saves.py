@@ -8,7 +8,8 @@ from numpy.typing import NDArray
 from newlife.core.errors import SettingError
 from newlife.formats.archives import Archive
 from newlife.new_life import rules, start, state, torus
-from newlife.new_life.engine import CELL, NewLifeEngine
+from newlife.new_life.editing import CELL
+from newlife.new_life.engine import NewLifeEngine
 from newlife.settings.limits import MAX_POPULATION, MAX_TIME
 from newlife.settings.models import CODE_COUNTS, NewLifeSettings
 from newlife.settings.values import CUSTOM
@@ -81,7 +82,7 @@ def _read_cells(
     if (np.diff(cells["id"]) <= 0).any():
         raise archive.damaged("its cells are out of order")
     try:
-        start.refuse_twins(cells, ground)
+        start.refuse_twins(cells["site"], cells["code"], ground)
     except SettingError:
         raise archive.damaged("two of its cells are the same") from None
     return cells

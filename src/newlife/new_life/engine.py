@@ -10,16 +10,13 @@ from numpy.typing import NDArray
 
 from newlife.core.engine import Probe, Rows
 from newlife.core.errors import LimitError
-from newlife.new_life import state, torus
+from newlife.new_life import editing, state, torus
 from newlife.new_life.kernels import take_steps
 from newlife.new_life.measuring import COLUMNS, Gauges
 from newlife.new_life.sorting import sort_cells
 from newlife.new_life.state import UNLIMITED, Arrays, Laws
 from newlife.settings.limits import MAX_POPULATION
 from newlife.settings.pictures import DEFAULT_TRAIL
-
-CELL = np.dtype([*state.RECORD.descr, ("site", np.uint32), ("code", np.uint8)])
-"""A living cell: its record, and where and what it is now."""
 
 _SLICE_SECONDS = 0.05
 _SORTED_POPULATION = 2**15
@@ -76,19 +73,18 @@ class NewLifeEngine:
 
     def cells(self) -> NDArray[Any]:
         """The living cells, oldest first, as `CELL`."""
-        arrays = self._arrays.cells
-        ranks = np.flatnonzero(arrays.holders[: self._tally["ranked"]] != state.NOBODY)
-        cells = np.empty(len(ranks), CELL)
-        _record_part(cells)[:] = _as_bytes(arrays.records).take(ranks, axis=0)
-        holders = arrays.holders[ranks]
-        cells["site"], cells["code"] = arrays.sites[holders], arrays.codes[holders]
-        return cells
+        return editing.living(self._arrays.cells, self._tally)
 
-    def set_cells(self, cells: NDArray[Any]) -> None:
-        past = self._arrays.trails
-        self._arrays = self._allocate(self.plane, self._arrays.tally, cells)
-        self._inherit_trails(past)
-        self._tally["next_id"] = cells["id"].max(initial=self._tally["next_id"] - 1) + 1
+    def add_cells(self, added: NDArray[Any]) -> None:
+        """They are `CELL`s, with the next ids."""
+        room = len(self._arrays.cells.records) - self._tally["ranked"]
+        if len(added) > min(room, self._capacity - self.population):
+            self._reallocate(len(added) + self.population // 8)
+        editing.append(self._arrays.cells, self._tally, added)
+
+    def remove_cells(self, ids: NDArray[np.int64]) -> None:
+        """If one of them is not alive, none is removed."""
+        editing.remove(self._arrays.cells, self._tally, ids)
 
     def set_plane(self, plane: torus.Plane) -> None:
         """Call this after editing the present plane, too."""
@@ -185,7 +181,7 @@ class NewLifeEngine:
                 f"{self.time:,}. Set max_population, or run fewer steps."
             )
         if self._capacity_for(self.population, 2) > self._capacity:
-            self.set_cells(self.cells())
+            self._reallocate()
         # Where sites hold many cells each, a step is mostly walks down their chains.
         packed = self.population > 4 * self.laws.torus.width * self.laws.torus.height
         if self.time - self._sorted_at >= (2 if packed else _STEPS_BETWEEN_SORTS):
@@ -201,18 +197,21 @@ class NewLifeEngine:
         """Room for the population to grow so many times, if its limit lets it."""
         return max(population, min(growth * population, self.laws.limits.max_population))
 
-    def _allocate(self, plane: torus.Plane, tally: NDArray[Any], living: NDArray[Any]) -> Arrays:
+    def _reallocate(self, spare: int = 0) -> None:
+        past = self._arrays.trails
+        self._arrays = self._allocate(self.plane, self._arrays.tally, self.cells(), spare)
+        self._inherit_trails(past)
+
+    def _allocate(
+        self, plane: torus.Plane, tally: NDArray[Any], living: NDArray[Any], spare: int = 0
+    ) -> Arrays:
         count = len(living)
-        capacity = max(self._capacity_for(count, 8 if count < 2**13 else 3), 1)
+        capacity = max(self._capacity_for(count, 8 if count < 2**13 else 3), count + spare, 1)
         capacity = min(capacity, 2 * MAX_POPULATION)
         cells = state.make_cells(capacity)
-        cells.sites[:count], cells.codes[:count] = living["site"], living["code"]
-        cells.ranks[:count] = cells.holders[:count] = np.arange(count)
-        _as_bytes(cells.records)[:count] = _record_part(living)
-        tally["population"] = tally["ranked"] = count
-        tally["stamp"] = tally["logged"] = 0
-        born = living["born"]
-        tally["in_birth_order_from"] = living["id"][1:][born[1:] < born[:-1]].max(initial=0)
+        for name in "population", "ranked", "stamp", "logged", "in_birth_order_from":
+            tally[name] = 0
+        editing.append(cells, tally[0], living)
         arrays = Arrays(
             plane,
             cells,
@@ -268,12 +267,3 @@ class NewLifeEngine:
         if row.size:
             take_steps(self.laws, self._arrays, gauges, row, 0, 0)
         return row
-
-
-def _as_bytes(records: NDArray[Any]) -> NDArray[np.uint8]:
-    """NumPy copies records field by field, many times slower than it copies their bytes."""
-    return records.view(np.uint8).reshape(-1, records.itemsize)
-
-
-def _record_part(cells: NDArray[Any]) -> NDArray[np.uint8]:
-    return _as_bytes(cells)[:, : state.RECORD.itemsize]

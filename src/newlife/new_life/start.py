@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from newlife.core.errors import SettingError
 from newlife.core.randomness import Purpose, distinct_below, random_rows, stream
 from newlife.new_life import rules
-from newlife.new_life.engine import CELL
+from newlife.new_life.editing import CELL
 from newlife.new_life.state import NOBODY, UNLIMITED, Laws, Limits
 from newlife.new_life.torus import Plane, Torus, make_plane, make_torus, places_of, sites_at
 from newlife.settings.limits import MAX_POPULATION, MAX_TIME
@@ -147,8 +147,8 @@ def make_cells(rows: NDArray[np.int64], torus: Torus, time: int, first_id: int) 
     return cells
 
 
-def refuse_twins(cells: NDArray[Any], torus: Torus) -> None:
-    keys = np.sort(cells["site"].astype(np.int64) << 8 | cells["code"])
+def refuse_twins(sites: NDArray[Any], codes: NDArray[Any], torus: Torus) -> None:
+    keys = np.sort(sites.astype(np.int64) << 8 | codes)
     if len(twins := keys[1:][keys[1:] == keys[:-1]]):
         x, y = places_of(torus, twins[0] >> 8)
         raise SettingError(

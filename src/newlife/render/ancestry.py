@@ -52,8 +52,10 @@ def code_shares_figure(rows: Columns) -> "Figure":
     figure, (panel,) = new_figure(1)
     figure.set_size_inches(9, 5)
     for code in np.flatnonzero(counts.any(axis=0)):
-        top, color = tops[:, code], HUES[HUE_OF_CODE[code]]
-        panel.stairs(top, edges, baseline=top - shares[:, code], fill=True, color=color, lw=0)
+        # `stairs` would do, but takes seconds to find the bounds of so many segments.
+        top, share = (np.r_[column[:, code], column[-1, code]] for column in (tops, shares))
+        color = HUES[HUE_OF_CODE[code]]
+        panel.fill_between(edges, top - share, top, step="post", color=color, lw=0)
     _label_bands(panel, edges, shares, tops)
     panel.set(xlim=edges[[0, -1]], ylim=(0, 1), xlabel="time", ylabel="share of the living cells")
     panel.set_title("A band for each code; the wide ones are numbered.", fontsize="small")
