@@ -60,3 +60,9 @@ def test_files_keep_rule_position_and_time(tmp_path, suffix, rule):
 def test_bad_settings_are_refused_with_the_mend(settings, message):
     with pytest.raises(newlife.InputError, match=message):
         newlife.Life(**settings)
+
+
+@pytest.mark.parametrize("settings", [{}, {"algorithm": "hashlife"}, {"rule": "B3/S23:T9,9"}])
+def test_a_cell_listed_twice_is_one_cell(settings):
+    life = newlife.Life(cells=[(2, 0), (0, 0), (1, 0), (2, 0)], **settings)
+    assert (life.population, life.run().period) == (3, 2)

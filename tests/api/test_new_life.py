@@ -160,7 +160,7 @@ def test_sets_and_generators_serve_as_lists():
     assert newlife.Life(cells={(0, 0), (1, 0), (2, 0)}).run().period == 2
 
 
-def test_a_refused_edit_changes_nothing():
+def test_an_edit_with_one_bad_cell_changes_no_other():
     universe = newlife.NewLife(size=9, cells=[[1, 1, 5], [2, 2, 6], [3, 3, 7]])
     universe.remove_cells([1])
     for ids in [0, 1], [0, 3], [-1]:

@@ -147,3 +147,15 @@ def test_a_terminal_gets_a_progress_bar_and_ctrl_c_exits_130_with_the_outputs():
     assert b"steps" in screen
     assert (process.returncode, report["ending"]) == (130, None)
     assert newlife.load("u.npz").time == report["time"] > 0
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="It needs /dev/full.")
+@pytest.mark.parametrize("line", ["examples", "examples --json", "examples glider"])
+def test_a_full_disk_behind_standard_output_is_named(line):
+    command = [sys.executable, "-m", "newlife", *line.split()]
+    with open("/dev/full", "w") as full:  # noqa: PTH123
+        result = subprocess.run(
+            command, stdout=full, stderr=subprocess.PIPE, text=True, check=False
+        )
+    message = "Error: Cannot write the results: No space left on device. Choose another place.\n"
+    assert (result.returncode, result.stderr) == (2, message)

@@ -45,7 +45,7 @@ class Life(Universe[LifeSettings, LifeEngine]):
         if cells is not None:
             if field is not None:
                 raise SettingError("cells", "A field is given too. Leave one of them out.")
-            field = Pattern(np.unique(as_sites(cells), axis=0))
+            field = Pattern(as_sites(cells))
         self._begin(LifeSettings.check({"field": field, **settings}))
 
     @property

@@ -3,6 +3,7 @@
 import contextlib
 import functools
 import json
+import os
 import re
 import sys
 import time
@@ -10,6 +11,8 @@ from collections.abc import Callable, Iterator, Mapping
 from typing import Any
 
 import click
+
+from newlife.core.errors import OutputError
 
 _CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]")
 _SECONDS_BEFORE_A_BAR = 0.4
@@ -20,8 +23,23 @@ def printable(text: object) -> str:
     return _CONTROLS.sub("\N{REPLACEMENT CHARACTER}", str(text))
 
 
+@contextlib.contextmanager
+def writing_results() -> Iterator[None]:
+    """Name a failure to write to standard output. A closed pipe is left to the caller."""
+    try:
+        yield
+    except OSError as error:
+        # Python would try what is left in the buffer again at exit, and complain.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        if isinstance(error, BrokenPipeError):
+            raise
+        cause = error.strerror
+        raise OutputError(f"Cannot write the results: {cause}. Choose another place.") from None
+
+
 def say(text: object) -> None:
-    click.echo(printable(text))
+    with writing_results():
+        click.echo(printable(text))
 
 
 def warn(text: object) -> None:
@@ -30,7 +48,7 @@ def warn(text: object) -> None:
 
 
 def say_json(row: Mapping[str, Any]) -> None:
-    click.echo(json.dumps(row))
+    say(json.dumps(row))
 
 
 @functools.cache

@@ -1,12 +1,12 @@
 """`newlife random`."""
 
-import os
+import contextlib
 import sys
 
 import click
 
-from newlife.cli.console import announce_compiling, warn
-from newlife.core.errors import InputError, OutputError
+from newlife.cli.console import announce_compiling, warn, writing_results
+from newlife.core.errors import InputError
 
 _BLOCK = 2**16
 
@@ -31,13 +31,7 @@ def command(seed: str | None, count: str | None) -> None:
     stream = RandomStream(seed)
     if seed is None:
         warn(f"Seed {stream.seed}")
-    try:
+    with contextlib.suppress(BrokenPipeError), writing_results():
         for written in range(0, total, _BLOCK):
             sys.stdout.buffer.write(stream.read(min(_BLOCK, total - written)))
         sys.stdout.buffer.flush()
-    except OSError as error:
-        # Python would try what is left in the buffer again at exit, and complain.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        if not isinstance(error, BrokenPipeError):
-            cause = error.strerror
-            raise OutputError(f"Cannot write the bytes: {cause}. Choose another place.") from None
