@@ -1,5 +1,6 @@
 """How kernels are compiled and cached: the only place that sets Numba's options."""
 
+import contextlib
 import functools
 import hashlib
 import inspect
@@ -31,16 +32,29 @@ def kernel(function: Function) -> Function:
     chosen = numba.config.CACHE_DIR
     root = Path(chosen or platformdirs.user_cache_dir("newlife"))
     numba.config.CACHE_DIR = str(root / _digest(Path(inspect.getfile(function))))
+    compiled = numba.njit(_nrt=False, **_OPTIONS)(function)
     try:
-        return cast(Function, numba.njit(cache=True, _nrt=False, **_OPTIONS)(function))
+        # With no folder to write to, each process compiles for itself.
+        with contextlib.suppress(RuntimeError):
+            compiled.enable_caching()
     finally:
         numba.config.CACHE_DIR = chosen
+    compiled._cache.save_overload = _unless_disk_is_full(compiled._cache.save_overload)
+    return cast(Function, compiled)
 
 
 def inline(function: Function) -> Function:
     """Compile a part of a kernel, which LLVM merges into its callers. Python cannot call it."""
     compiler = numba.njit(forceinline=True, no_cpython_wrapper=True, _nrt=False, **_OPTIONS)
     return cast(Function, compiler(function))
+
+
+def _unless_disk_is_full(save: Callable[..., None]) -> Callable[..., None]:
+    def attempt(*arguments: Any) -> None:
+        with contextlib.suppress(OSError):
+            save(*arguments)
+
+    return attempt
 
 
 @functools.cache
