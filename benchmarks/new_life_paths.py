@@ -1,6 +1,6 @@
 """What New Life's other paths cost, its memory, and the command's start-up.
 
-python benchmarks/new_life_paths.py [moves|extras|memory|startup ...]
+python benchmarks/new_life_paths.py [moves|extras|goals|memory|startup ...]
 """
 
 import math
@@ -62,9 +62,9 @@ def extras() -> None:
     print(f"  {'':22}" + "".join(f"{name:>9}" for name in STARTS))
     starts = [(newlife.NewLife(**settings), steps) for settings, steps in STARTS.values()]
     plain = [run_time(*start) for start in starts]
-    # No run meets these goals, and no cell has one code for long.
     variants = {
-        **{goal: {"until": goal} for goal in ("end", "population=0", "births=1e18", "coverage=1")},
+        "until end": {"until": "end"},
+        "until population": {"until": "population=0"},
         "history in memory": {"history": True},
         "history as Parquet": {"history": "h.parquet"},
         "history as CSV": {"history": "h.csv"},
@@ -74,13 +74,22 @@ def extras() -> None:
     for name, options in variants.items():
         print(f"  {name:22}", end="")
         for (start, steps), seconds in zip(starts, plain, strict=True):
-            steps_taken = start.copy().run(steps, **options).time
-            ratio = run_time(start, steps, **options) / steps_taken / (seconds / steps)
-            print(f"{ratio:9.2f}", end="", flush=True)
+            print(f"{run_time(start, steps, **options) / seconds:9.2f}", end="", flush=True)
         print()
     for suffix in "gif", "mp4":
         seconds = run_time(newlife.load("meeting"), 160, out=f"m.{suffix}")
         print(f"  meeting.{suffix}, 768x768: {seconds / 161 * 1e3:.1f} ms a frame")
+
+
+def goals() -> None:
+    print("times the time of steps alone, for 4,080 cells that go east and never meet the goal")
+    cells = [[16 * k, y, k] for k in range(16) for y in range(1, 256)]
+    start = newlife.NewLife(**{**TYPICAL, "cells": cells, "move": lambda *seen: 2})
+    plain = run_time(start, 2000)
+    for goal in "population=0", "births=1", "codes=17", "has_code=99", "visit=0,0", "coverage=1":
+        if start.copy().run(2000, goal).ending != "limit":
+            raise SystemExit(f"{goal} was met")
+        print(f"  {goal:22}{run_time(start, 2000, until=goal) / plain:9.2f}")
 
 
 def memory() -> None:
@@ -118,6 +127,6 @@ if __name__ == "__main__":
     newlife.NewLife().run(1)
     with tempfile.TemporaryDirectory() as folder:
         os.chdir(folder)
-        for part in moves, extras, memory, startup:
+        for part in moves, extras, goals, memory, startup:
             if part.__name__ in (sys.argv[1:] or [part.__name__]):
                 part()
