@@ -85,6 +85,13 @@ def test_a_doubtful_row_is_refused_with_its_line(text):
         newlife.load_bytes(text.encode(), "a.csv")
 
 
+def test_a_key_of_very_many_parts_is_refused_and_a_long_row_of_dots_is_not():
+    with pytest.raises(newlife.InputError, match="over 100 parts"):
+        newlife.load_bytes(b"a." * 100_000 + b"a = 1", "a.toml")
+    row = b'model = "life"\nfield = """\n' + b"O." * 500 + b'O\n"""'
+    assert newlife.load_bytes(row, "a.toml").population == 501
+
+
 def test_bytes_cannot_name_a_file(tmp_path):
     (tmp_path / "secret.rle").write_text("3o!")
     with pytest.raises(newlife.SettingError, match="cannot name a file"):

@@ -94,7 +94,8 @@ def test_refusals(text, cause):
 
 
 @pytest.mark.parametrize(
-    ("data", "cause"), [(gzip.compress(b"3o!")[:-9], "damaged"), ("3o!".encode("utf-16"), "UTF-8")]
+    ("data", "cause"),
+    [(gzip.compress(b"3o!", mtime=0)[:-9], "damaged"), ("3o!".encode("utf-16"), "UTF-8")],
 )
 def test_bytes_that_are_no_text(data, cause):
     with pytest.raises(InputError, match=cause):

@@ -11,6 +11,8 @@ from newlife.settings.limits import MAX_SETTINGS_BYTES
 
 _EXAMPLES = resources.files("newlife") / "examples"
 _FIRST_KEY = re.compile(rb"(?:\xef\xbb\xbf)?(?:\s++|#.*+)*+(?:\[vary\]|(?![xy]\b)[\w-]++ *=)", re.I)
+# `tomllib` takes quadratic time over the parts of a dotted key.
+_DEEP_KEY = re.compile(rb"""(?m)(?:^|[\[{,])(?:[\w \t"'-]++\.){100,}+[\w \t"'-]++[=\]]""")
 
 
 class Example(NamedTuple):
@@ -32,6 +34,8 @@ def read_toml(data: bytes, origin: str) -> dict[str, Any]:
         raise InputError(f"{origin}: It is past the limit of {limit}. Give the field as a file.")
     if not data.strip():
         raise InputError(f"{origin}: It is empty. Check that all of it was copied.")
+    if _DEEP_KEY.search(data):
+        raise InputError(f"{origin}: A key has over 100 parts. Write one setting a line.")
     try:
         return tomllib.loads(data.decode("utf-8-sig"))
     except UnicodeDecodeError:
