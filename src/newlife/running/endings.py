@@ -71,16 +71,21 @@ class EndingSearch(Generic[AnyEngine]):
             yield from self._date_freezing()
 
     def _seek_cycle(self, clock_period: int) -> Work[bool]:
-        engine, next_window = self.engine, self._start
+        engine, next_window, repaid = self.engine, self._start, 0.0
         while not engine.frozen:
             time = engine.time
             self._mark()
             if time == self._limit:
                 # What lies past the limit is seen on a copy.
                 return (yield from self._find_cycle(engine.copy()))
-            if next_window <= time <= self._limit - self._gap:
+            began = perf_counter()
+            # Where leaps are far cheaper than single steps, as in HashLife, the window at the
+            # limit can do for the last few before it.
+            can_wait = began < repaid and self._limit - self._start <= 8 * _MOST_MARKS * self._gap
+            if next_window <= time <= self._limit - self._gap and not can_wait:
                 if (yield from self._find_cycle(engine)):
                     return True
+                repaid = 2 * perf_counter() - began
                 # With a clock, a cycle may close only after twice its period.
                 self.safe_time = self._start + (time - self._start) // clock_period
                 next_window = time + (time - self._start) // 3
