@@ -7,12 +7,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from newlife.api.recorders import Outline
-from newlife.core.errors import InputError, SettingError
+from newlife.core.errors import InputError
 from newlife.core.recorder import Columns
 from newlife.formats.tables import Table, joined
 from newlife.render.ancestry import Kin, Relative
 from newlife.settings.limits import MAX_TIME
-from newlife.settings.values import whole_number
+from newlife.settings.values import whole_setting
 
 MOST_ANCESTORS, MOST_DESCENDANTS = 30, 12
 _KEPT = "id", "code", "born", "parent_a", "parent_b"
@@ -34,10 +34,7 @@ class Family:
     """A table that keeps the lineage for a family tree, and passes it on to the `next` one."""
 
     def __init__(self, cell: Any) -> None:
-        try:
-            self._cell = None if cell is None else whole_number(cell, 0, MAX_TIME)
-        except ValueError as error:
-            raise SettingError("tree_of", str(error)) from None
+        self._cell = None if cell is None else whole_setting("tree_of", cell, 0, MAX_TIME)
         self._batches: list[Columns] = []
         self._next: Table | None = None
 

@@ -7,8 +7,7 @@ from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Executor, Future, ThreadPoolExecutor
 from typing import Any, TypeVar
 
-from newlife.core.errors import SettingError
-from newlife.settings.values import whole_number
+from newlife.settings.values import whole_setting
 
 Job = TypeVar("Job")
 Result = TypeVar("Result")
@@ -21,10 +20,7 @@ def worker_count(workers: Any = None) -> int:
     if workers is None:
         usable = getattr(os, "sched_getaffinity", None)
         return len(usable(0)) if usable else os.cpu_count() or 1
-    try:
-        return whole_number(workers, 1, MAX_WORKERS)
-    except ValueError as error:
-        raise SettingError("workers", str(error)) from None
+    return whole_setting("workers", workers, 1, MAX_WORKERS)
 
 
 @contextlib.contextmanager

@@ -6,10 +6,9 @@ The bytes are the codes of its cells, oldest first, after every second step. See
 from typing import Any
 
 from newlife.api.new_life import NewLife
-from newlife.core.errors import SettingError
 from newlife.running.endings import advance_to
 from newlife.running.interrupts import HeldInterrupt
-from newlife.settings.values import whole_number
+from newlife.settings.values import whole_setting
 
 _SIDE = 256
 _CELLS = 4096
@@ -69,7 +68,4 @@ def random_bytes(count: int, seed: int | None = None) -> bytes:
 
 
 def byte_count(count: Any) -> int:
-    try:
-        return whole_number(count, 0, 2**60)
-    except ValueError as error:
-        raise SettingError("bytes", str(error)) from None
+    return whole_setting("bytes", count, 0, 2**60)

@@ -19,7 +19,7 @@ from newlife.settings.figures import MAX_SOUPS, SoupSettings
 from newlife.settings.limits import MAX_GENERATIONS
 from newlife.settings.models import LifeSettings
 from newlife.settings.rule import CONWAY, parse_rule
-from newlife.settings.values import whole_number
+from newlife.settings.values import whole_setting
 
 _LARGEST_BATCH = 500
 _BATCHES_PER_WORKER = 4
@@ -83,9 +83,6 @@ def soup(number: int, *, seed: int, **settings: Any) -> Life:
     checked = LifeSettings.check({"seed": seed}).seed
     if checked is None:
         raise SettingError("seed", "A soup is known by its census's seed. Give that too.")
-    try:
-        number = whole_number(number, 0, MAX_SOUPS - 1)
-    except ValueError as error:
-        raise SettingError("soup", str(error)) from None
+    number = whole_setting("soup", number, 0, MAX_SOUPS - 1)
     pattern = Pattern(soup_cells(checked, number), name=f"Soup {number} of seed {checked}")
     return Life(pattern, **settings)

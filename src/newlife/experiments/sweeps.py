@@ -23,7 +23,7 @@ from newlife.experiments.trials import Batch, Outcome, run_batch
 from newlife.render.plots import save_figure
 from newlife.render.sweeps import sweep_figure
 from newlife.settings.sweeps import MAX_BEST
-from newlife.settings.values import whole_number
+from newlife.settings.values import whole_setting
 
 RESULTS, SUMMARY, PLOT, BEST = "results.csv", "summary.csv", "plot.png", "best"
 
@@ -123,10 +123,7 @@ def sweep(
 def _best_count(best: Any, longest: bool) -> int:
     if longest and best is None:
         raise SettingError("longest", "It says which starts are best. Give best too: how many.")
-    try:
-        return 0 if best is None else whole_number(best, 1, MAX_BEST)
-    except ValueError as error:
-        raise SettingError("best", str(error)) from None
+    return 0 if best is None else whole_setting("best", best, 1, MAX_BEST)
 
 
 def _telling_measures(goals: set[str]) -> tuple[str, ...]:

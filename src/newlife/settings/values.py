@@ -10,6 +10,8 @@ from decimal import Decimal
 from fractions import Fraction
 from typing import Any
 
+from newlife.core.errors import SettingError
+
 CUSTOM = "custom"
 """What a report shows in place of a Python function or an array."""
 
@@ -46,6 +48,14 @@ def whole_number(value: Any, least: int, most: int) -> int:
         top = f"{most:,}" if most < 10**12 else _as_power(most)
         raise ValueError(f"{shown(value)} is out of range. Use a number from {least:,} to {top}.")
     return number
+
+
+def whole_setting(name: str, value: Any, least: int, most: int) -> int:
+    """`whole_number`, for an argument that no settings model holds."""
+    try:
+        return whole_number(value, least, most)
+    except ValueError as error:
+        raise SettingError(name, str(error)) from None
 
 
 def _integer(value: Any) -> int | None:
