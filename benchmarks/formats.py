@@ -11,11 +11,11 @@ import sys
 import tempfile
 import time
 from collections import defaultdict
-from collections.abc import Callable
 from pathlib import Path
 
 import numpy as np
 from golly import run_golly
+from timing import least_time
 
 from newlife.core.errors import InputError
 from newlife.core.pattern import Cells, Pattern
@@ -23,15 +23,6 @@ from newlife.formats import apgcode
 from newlife.formats.patterns import PATTERN_SUFFIXES, read_pattern, write_pattern
 
 REPEATS = 5
-
-
-def best_seconds(work: Callable[[], object]) -> float:
-    times = []
-    for _ in range(REPEATS):
-        start = time.perf_counter()
-        work()
-        times.append(time.perf_counter() - start)
-    return min(times)
 
 
 def soup(side: int, density: float) -> Cells:
@@ -60,7 +51,7 @@ def compare_reading(title: str, cells: Cells, file: Path) -> None:
     load = ["bgolly", "-a", algorithm_for(file), "-m", "0", file]
     counted = subprocess.check_output(load, text=True).split()[-1]
     assert int(counted.replace(",", "")) == len(cells)
-    ours = best_seconds(lambda: read_pattern(file.read_bytes(), file.name))
+    ours = least_time(lambda: read_pattern(file.read_bytes(), file.name), REPEATS)
     report(f"read {title}, `{''.join(file.suffixes)}`", ours, min(run.load_seconds for run in runs))
 
 
@@ -69,16 +60,20 @@ def compare_writing(title: str, file: Path) -> None:
     pattern = read_pattern(file.read_bytes(), file.name)
     load = ["bgolly", "-a", algorithm_for(file), "-m", "0"]
     save = [*load, "-o", file.with_stem("saved")]
-    ours = best_seconds(lambda: file.write_bytes(write_pattern(pattern, file.suffix)))
-    both = best_seconds(lambda: subprocess.run([*save, file], capture_output=True, check=True))
-    alone = best_seconds(lambda: subprocess.run([*load, file], capture_output=True, check=True))
+    ours = least_time(lambda: file.write_bytes(write_pattern(pattern, file.suffix)), REPEATS)
+    both = least_time(
+        lambda: subprocess.run([*save, file], capture_output=True, check=True), REPEATS
+    )
+    alone = least_time(
+        lambda: subprocess.run([*load, file], capture_output=True, check=True), REPEATS
+    )
     report(f"write {title}, `{file.suffix}`", ours, both - alone)
 
 
 def time_apgcodes() -> None:
     for side in (4, 32, 1024):
         cells = soup(side, 0.5)
-        seconds = best_seconds(lambda cells=cells: apgcode.encode([cells], "xp2"))
+        seconds = least_time(lambda cells=cells: apgcode.encode([cells], "xp2"), REPEATS)
         print(f"apgcode of {len(cells):,} cells: {seconds * 1e3:.3f} ms")
 
 

@@ -8,9 +8,9 @@ import os
 import subprocess
 import sys
 import tempfile
-import time
 import tracemalloc
-from collections.abc import Callable
+
+from timing import least_time
 
 import newlife
 
@@ -23,18 +23,9 @@ STARTS = {
 }
 
 
-def least_time(action: Callable[[], object], repeats: int = 3) -> float:
-    times = []
-    for _ in range(repeats):
-        began = time.perf_counter()
-        action()
-        times.append(time.perf_counter() - began)
-    return min(times)
-
-
 def run_time(start: newlife.NewLife, steps: int, **options: object) -> float:
     twins = [start.copy() for _ in range(3)]
-    return least_time(lambda: twins.pop().run(steps, **options))
+    return least_time(lambda: twins.pop().run(steps, **options), len(twins))
 
 
 def moves() -> None:
